@@ -16,7 +16,7 @@ import (
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/host/pipeline/worker"
-	"github.com/bidproof/bidproof/internal/sandbox/guest"
+	"github.com/bidproof/bidproof/internal/sandbox/microvm"
 )
 
 func main() {
@@ -35,14 +35,14 @@ func main() {
 	}
 }
 
-func readings() error { return json.NewEncoder(os.Stdout).Encode(guest.Read(os.DirFS("/"))) }
+func readings() error { return json.NewEncoder(os.Stdout).Encode(microvm.Read(os.DirFS("/"))) }
 
 func prepare() error {
 	settings, err := deployment.Load(deployment.Worker, os.Getenv)
 	if err != nil {
 		return err
 	}
-	return guest.Prepare("/proc/sys", guest.Read(os.DirFS("/")), settings.NoVM)
+	return microvm.Prepare("/proc/sys", microvm.Read(os.DirFS("/")), settings.NoVM)
 }
 
 func work() (err error) {

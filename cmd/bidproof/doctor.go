@@ -10,7 +10,7 @@ import (
 
 	"github.com/bidproof/bidproof/cmd/bidproof/terminal"
 	"github.com/bidproof/bidproof/internal/host/local"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 )
 
 func doctorCommand() *cobra.Command {
@@ -44,13 +44,13 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-func printRemedy(w io.Writer, f proof.Finding) {
+func printRemedy(w io.Writer, f selftest.Finding) {
 	fmt.Fprintf(w, "\nTo fix it:\n  %s\n", strings.ReplaceAll(f.Remedy, "\n", "\n  "))
 }
 
 // adviseOnSandbox follows a failure that may be the sandbox's with doctor's remedy. It prints nothing if the sandbox works.
 func adviseOnSandbox(ctx context.Context, cmd *cobra.Command) {
-	findings := proof.Diagnose(ctx)
+	findings := selftest.Diagnose(ctx)
 	if last := findings[len(findings)-1]; !last.OK && ctx.Err() == nil {
 		printRemedy(cmd.ErrOrStderr(), last)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/policy"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/host/remote"
 	"github.com/bidproof/bidproof/internal/record/run"
 )
@@ -46,10 +46,10 @@ func readPolicy(file string) (string, error) {
 }
 
 // tableFlag adds --deployment, and returns the way to that deployment's table.
-func tableFlag(cmd *cobra.Command) func() (*table.Table, error) {
+func tableFlag(cmd *cobra.Command) func() (*dynamo.Table, error) {
 	var file string
 	deploymentFlag(cmd, &file)
-	return func() (*table.Table, error) {
+	return func() (*dynamo.Table, error) {
 		client, err := remote.Connect(cmd.Context(), file, run.DefaultTenant)
 		if err != nil {
 			return nil, err
@@ -98,8 +98,8 @@ func updatePolicyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		next := table.Revision{Text: text, Version: int(*replaces) + 1}
-		if err := t.Update(cmd.Context(), next); errors.Is(err, table.ErrChanged) {
+		next := dynamo.Revision{Text: text, Version: int(*replaces) + 1}
+		if err := t.Update(cmd.Context(), next); errors.Is(err, dynamo.ErrChanged) {
 			return fmt.Errorf("%w; start again from `bidproof policy show`", err)
 		} else if err != nil {
 			return err

@@ -15,7 +15,7 @@ import (
 	"syscall"
 
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 func main() {
@@ -37,7 +37,7 @@ func readCatalogue(file string) (catalogue supplierapi.Catalogue, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := strict.Decode(data, &catalogue); err != nil {
+	if err := strictjson.Decode(data, &catalogue); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return catalogue, nil

@@ -12,7 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
 	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -198,7 +198,7 @@ func wellFormed(t fataler, c *award.Comparison) {
 	first, err := json.Marshal(c)
 	var back award.Comparison
 	if err == nil {
-		err = strict.Decode(first, &back)
+		err = strictjson.Decode(first, &back)
 	}
 	if second, _ := json.Marshal(back); err != nil || !bytes.Equal(first, second) {
 		t.Fatalf("the comparison does not survive JSON (%v):\n%s", err, first)

@@ -7,7 +7,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read/ubl"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/proposal"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // isJSON wants a quoted key, since a letter may begin with a bracket. YAML may begin as JSON does.
@@ -22,7 +22,7 @@ func readJSON(request Request, f *file) (offer.File, error) {
 	if err != nil {
 		return offer.File{}, err
 	}
-	values, err := tree.JSONLines(text)
+	values, err := syntax.JSONLines(text)
 	if err != nil {
 		return offer.File{}, err
 	}
@@ -46,18 +46,18 @@ func readYAML(request Request, f *file) (offer.File, error) {
 	if err != nil {
 		return offer.File{}, err
 	}
-	root, err := tree.YAML(text)
+	root, err := syntax.YAML(text)
 	if err != nil {
 		return offer.File{}, err
 	}
 	return readProposal(request, root)
 }
 
-func readProposal(request Request, root *tree.Node) (offer.File, error) {
+func readProposal(request Request, root *syntax.Node) (offer.File, error) {
 	if root.Get("case_id") != nil && (root.Get("suppliers") != nil || root.Get("tabulation") != nil) {
 		return offer.File{}, root.Errorf("this is a case, not a bid; name it case.yaml or case.json, and run its folder")
 	}
-	decoder := proposal.Decoder{Problems: &tree.Problems{}, Style: proposal.StyleOf(root, request.currencies()...), Named: request.Terms}
+	decoder := proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root, request.currencies()...), Named: request.Terms}
 	return offer.File{Offer: decoder.File(root)}, decoder.Err(request.Name)
 }
 

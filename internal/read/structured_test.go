@@ -10,7 +10,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -170,7 +170,7 @@ func FuzzAStructuredFileGivesOneOutcomeThatSurvivesTheTrip(f *testing.F) {
 				t.Fatalf("%+v", r)
 			}
 			data, _ := json.Marshal(r)
-			if err := strict.Decode(data, &offer.File{}); err != nil {
+			if err := strictjson.Decode(data, &offer.File{}); err != nil {
 				t.Fatalf("%s: %v", data, err)
 			}
 		}

@@ -4,7 +4,7 @@ package main
 import (
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline/bootstrap"
-	"github.com/bidproof/bidproof/internal/host/pipeline/report"
+	"github.com/bidproof/bidproof/internal/host/pipeline/finish"
 )
 
-func main() { bootstrap.Main(deployment.Publish, report.NewPublish) }
+func main() { bootstrap.Main(deployment.Publish, finish.NewPublish) }

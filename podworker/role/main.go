@@ -6,11 +6,11 @@ import (
 	"io/fs"
 
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/gateway/draft"
+	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
-	"github.com/bidproof/bidproof/internal/sandbox/proof/probe"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
 
 func main() {
@@ -29,8 +29,8 @@ func main() {
 		role.Evaluator: role.Handle(func(facts award.Facts, _ fs.FS) (*award.Comparison, error) {
 			return award.Evaluate(facts)
 		}),
-		role.Writer: role.Handle(func(c *award.Comparison, _ fs.FS) (draft.Draft, error) {
-			return draft.From(c), nil
+		role.Writer: role.Handle(func(c *award.Comparison, _ fs.FS) (recommendation.Draft, error) {
+			return recommendation.From(c), nil
 		}),
 	})
 }

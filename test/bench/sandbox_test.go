@@ -9,9 +9,9 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/sandbox"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
 	"github.com/bidproof/bidproof/internal/sandbox/sandboxtest"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 )
 
 // BenchmarkRoleCall starts a role under its filter, measures it and reads its result, as the controller does for the
@@ -55,7 +55,7 @@ func BenchmarkProof(b *testing.B) {
 			b.Fatal(err)
 		}
 		defer s.Close()
-		_, checks := proof.Prove(b.Context(), s, proof.Subjects{})
+		_, checks := selftest.Prove(b.Context(), s, selftest.Subjects{})
 		if err := evidence.FirstFailure(checks); err != nil {
 			b.Fatal(err)
 		}

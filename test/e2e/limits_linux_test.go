@@ -32,7 +32,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/tender"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 const (
@@ -179,15 +179,15 @@ func proposalsPastEachLimit(t *testing.T) []excess {
 	return []excess{
 		{"large.json", over(" ", read.MaxFileSize), read.MaxFileSize / mebibyte, "MiB"},
 		{"digits.json", `{"lines": [{"amount": ` + over("9", money.MaxDigits) + "}]}", money.MaxDigits, "digits"},
-		{"many.json", `{"notes": [` + over("1,", tree.MaxValues) + "1]}", tree.MaxValues, "values"},
-		{"many.yaml", "notes: [" + over("1,", 6*tree.MaxValues) + "]", tree.MaxValues, "values"},
-		{"many.xml", quotation(over("<a/>", tree.MaxValues)), tree.MaxValues, "values"},
-		{"aliases.yaml", aliases(12, 8), tree.MaxValues, "values"},
-		{"deep.json", `{"notes":` + nested("[", "]", veryDeep) + "}", tree.MaxDepth, "nested"},
-		{"deep.yaml", "notes: " + nested("[", "]", tree.MaxDepth), tree.MaxDepth, "nested"},
-		{"deeper.yaml", "notes: " + nested("[", "]", veryDeep), tree.MaxDepth, "nested"},
-		{"chain.yaml", aliases(tree.MaxDepth, 1), tree.MaxDepth, "nested"},
-		{"deep.xml", quotation(nested("<a>", "</a>", veryDeep)), tree.MaxDepth, "nested"},
+		{"many.json", `{"notes": [` + over("1,", syntax.MaxValues) + "1]}", syntax.MaxValues, "values"},
+		{"many.yaml", "notes: [" + over("1,", 6*syntax.MaxValues) + "]", syntax.MaxValues, "values"},
+		{"many.xml", quotation(over("<a/>", syntax.MaxValues)), syntax.MaxValues, "values"},
+		{"aliases.yaml", aliases(12, 8), syntax.MaxValues, "values"},
+		{"deep.json", `{"notes":` + nested("[", "]", veryDeep) + "}", syntax.MaxDepth, "nested"},
+		{"deep.yaml", "notes: " + nested("[", "]", syntax.MaxDepth), syntax.MaxDepth, "nested"},
+		{"deeper.yaml", "notes: " + nested("[", "]", veryDeep), syntax.MaxDepth, "nested"},
+		{"chain.yaml", aliases(syntax.MaxDepth, 1), syntax.MaxDepth, "nested"},
+		{"deep.xml", quotation(nested("<a>", "</a>", veryDeep)), syntax.MaxDepth, "nested"},
 
 		{"bomb.xlsx", workbook(t, 1, "worksheet", "<worksheet>", unpacked+1), unpacked, "MiB"},
 		{"sheets.xlsx", workbook(t, grid.MaxSheets+1, "worksheet", "<worksheet/>", 0), grid.MaxSheets, "sheets"},
@@ -292,9 +292,9 @@ func TestCasesPastEachLimitAreInvalidAndTheOthersAreStillPublished(t *testing.T)
 		{"bids.csv", "supplier,price\n" + numbered("Firm #,#\n", bids+1), bids, "bids"},
 		{"bids.json", `{"ocid": "x", "bids": {"details": [` + numbered(`{"id": #, "value": {"amount": #}},`, bids) + "{}]}}", bids, "bids"},
 		{"large/case.yaml", strings.Repeat("#", read.MaxFileSize+1), read.MaxFileSize / mebibyte, "MiB"},
-		{"many/case.yaml", "items: [" + strings.Repeat("1,", 6*tree.MaxValues) + "]", tree.MaxValues, "values"},
-		{"aliases/case.yaml", aliases(12, 8), tree.MaxValues, "values"},
-		{"deep/case.json", nested("[", "]", veryDeep), tree.MaxDepth, "nested"},
+		{"many/case.yaml", "items: [" + strings.Repeat("1,", 6*syntax.MaxValues) + "]", syntax.MaxValues, "values"},
+		{"aliases/case.yaml", aliases(12, 8), syntax.MaxValues, "values"},
+		{"deep/case.json", nested("[", "]", veryDeep), syntax.MaxDepth, "nested"},
 	}
 	files := map[string]string{"z.csv": "supplier,price\n" + numbered("Firm #,#\n", 2)}
 	for _, e := range all {

@@ -19,10 +19,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bidproof/bidproof/internal/gateway/client"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
 	"github.com/bidproof/bidproof/internal/gateway/policy"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -98,7 +98,7 @@ func TestTheGatewaysRefusalsNeverReachTheSupplierAPI(t *testing.T) {
 		}
 	}
 	var logged []policy.Reason
-	for _, r := range harness.Must(table.New(stack.Admin, stack.Target.GatewayTable).Read(t.Context(), ledger.ScopeOf(good)))(t) {
+	for _, r := range harness.Must(dynamo.New(stack.Admin, stack.Target.GatewayTable).Read(t.Context(), ledger.ScopeOf(good)))(t) {
 		logged = append(logged, r.Reason)
 	}
 	if arrived := upstreamLog(t, good.Batch); !slices.Equal(logged, want) || len(arrived) != 1 {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bidproof/bidproof/infra/internal/config"
 	"github.com/bidproof/bidproof/internal/record/run"
-	"github.com/bidproof/bidproof/internal/sandbox/guest"
+	"github.com/bidproof/bidproof/internal/sandbox/microvm"
 )
 
 func load(t *testing.T, file string) *config.Config {
@@ -118,7 +118,7 @@ func TestOnlyANewClusterGetsNodesAndTheyDenyByDefault(t *testing.T) {
 
 func TestTheDemoFailsIfAnOrdinaryPodPassesForAGuest(t *testing.T) {
 	r := &Rollout{Out: io.Discard}
-	ordinary := guest.Readings{Kernel: "Linux version 6.18.56", UptimeSeconds: 40, BlockDevices: []string{"vda"}, Product: "m7i.xlarge"}
+	ordinary := microvm.Readings{Kernel: "Linux version 6.18.56", UptimeSeconds: 40, BlockDevices: []string{"vda"}, Product: "m7i.xlarge"}
 	if err := r.compare("node", run.Evidence{}, ordinary); err != nil {
 		t.Error(err)
 	}

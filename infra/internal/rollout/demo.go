@@ -23,7 +23,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/sandbox/guest"
+	"github.com/bidproof/bidproof/internal/sandbox/microvm"
 )
 
 const demoCase = "workstations"
@@ -38,7 +38,7 @@ func (r *Rollout) demo(ctx context.Context, k *cluster, image string) error {
 	r.say("Run %s; a first node takes a minute or two to start.", id)
 	reports := s3.New(r.AWS, s.ReportsBucket)
 	var node string
-	var ordinary guest.Readings
+	var ordinary microvm.Readings
 	var summary run.Summary
 	what := "the demo's report; see the executions of " + s.StateMachine
 	if err := await(ctx, what, 2*s.Timers.Launch+5*time.Minute, func(ctx context.Context) (done bool, err error) {
@@ -73,7 +73,7 @@ func (r *Rollout) demo(ctx context.Context, k *cluster, image string) error {
 }
 
 // compare shows the guest's readings beside their control, and fails if the control would pass for a guest.
-func (r *Rollout) compare(node string, recorded run.Evidence, ordinary guest.Readings) error {
+func (r *Rollout) compare(node string, recorded run.Evidence, ordinary microvm.Readings) error {
 	worker := "not measured, since no_vm is set: it shares the node's kernel"
 	if at := slices.IndexFunc(recorded.Checks, func(c evidence.Check) bool { return c.ID == evidence.GuestProven }); at >= 0 {
 		worker = recorded.Checks[at].Detail
@@ -147,7 +147,7 @@ func (k *cluster) nodeOf(ctx context.Context, namespace string, batch run.ID) (s
 }
 
 // readings runs the worker's image on node with no runtime class and no privilege.
-func (r *Rollout) readings(ctx context.Context, k *cluster, node, image string) (readings guest.Readings, err error) {
+func (r *Rollout) readings(ctx context.Context, k *cluster, node, image string) (readings microvm.Readings, err error) {
 	pods := k.core.Pods(r.readingsNamespace())
 	pod, err := pods.Create(ctx, &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: "readings-"},

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/infra/internal/config"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 )
 
@@ -60,7 +60,7 @@ func (r *Rollout) certifyGateway(ctx context.Context, until time.Time) error {
 
 // writePolicy keeps the policy in step with the file, until an operator writes one of their own.
 func (r *Rollout) writePolicy(ctx context.Context, out outputs) error {
-	t := table.New(r.AWS, r.Config.Settings().GatewayTable())
+	t := dynamo.New(r.AWS, r.Config.Settings().GatewayTable())
 	standard, err := r.Config.GatewayPolicy(out[config.OutputSupplierHost])
 	held, heldErr := t.Revision(ctx)
 	switch err := errors.Join(err, heldErr); {
@@ -71,5 +71,5 @@ func (r *Rollout) writePolicy(ctx context.Context, out outputs) error {
 		return nil
 	}
 	r.say("The gateway's policy is now at version %d; `bidproof policy show` prints it.", held.Version+1)
-	return t.Update(ctx, table.Revision{Text: string(standard), Version: held.Version + 1, Standard: true})
+	return t.Update(ctx, dynamo.Revision{Text: string(standard), Version: held.Version + 1, Standard: true})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"github.com/bidproof/bidproof/infra/internal/config"
-	"github.com/bidproof/bidproof/internal/gateway/table"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/test/stack/harness"
 )
@@ -25,8 +25,8 @@ func TestTheGatewayGetsACertificateOnceAndAPolicyUntilItIsTheOperators(t *testin
 		harness.Must(secretsmanager.NewFromConfig(o.AWS).CreateSecret(ctx, &secretsmanager.CreateSecretInput{Name: &name, SecretString: value}))(t)
 	}
 	harness.Check(t, stack.CreateTable(s.GatewayTable()))
-	policies := table.New(o.AWS, s.GatewayTable())
-	deploy := func(host string) table.Revision {
+	policies := dynamo.New(o.AWS, s.GatewayTable())
+	deploy := func(host string) dynamo.Revision {
 		harness.Check(t, o.setUpGateway(ctx, outputs{config.OutputSupplierHost: host}))
 		return harness.Must(policies.Revision(ctx))(t)
 	}
@@ -41,10 +41,10 @@ func TestTheGatewayGetsACertificateOnceAndAPolicyUntilItIsTheOperators(t *testin
 	if moved := deploy("two.example"); moved.Version != 2 || !strings.Contains(moved.Text, "two.example") {
 		t.Errorf("the policy is %+v", moved)
 	}
-	if err := policies.Update(ctx, table.Revision{Text: first.Text, Version: 2}); !errors.Is(err, table.ErrChanged) {
+	if err := policies.Update(ctx, dynamo.Revision{Text: first.Text, Version: 2}); !errors.Is(err, dynamo.ErrChanged) {
 		t.Errorf("an update of an old version gave %v", err)
 	}
-	own := table.Revision{Text: first.Text, Version: 3}
+	own := dynamo.Revision{Text: first.Text, Version: 3}
 	harness.Check(t, policies.Update(ctx, own))
 	if got := deploy("three.example"); got != own {
 		t.Errorf("the operator's policy became %+v", got)

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"github.com/bidproof/bidproof/internal/host/deployment"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 // A deployment renews a certificate once less than renewBefore is left.
@@ -42,7 +42,7 @@ func (r *Rollout) secretText(ctx context.Context, name string) ([]byte, error) {
 
 func (r *Rollout) readSecret(ctx context.Context, name string) (secret deployment.APISecret, _ error) {
 	text, err := r.secretText(ctx, name)
-	if err == nil && (strict.Decode(text, &secret) != nil || secret.Key == "") {
+	if err == nil && (strictjson.Decode(text, &secret) != nil || secret.Key == "") {
 		err = fmt.Errorf(`secret %s must hold {"key": "…"}`, name) // the decoder's error could quote it
 	}
 	return secret, err

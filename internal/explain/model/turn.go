@@ -9,7 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/report/prose"
 )
 
@@ -121,7 +121,7 @@ func (t *turn) respond(r reply) (string, []result) {
 
 func (t *turn) submit(arguments []byte, read bool) string {
 	var answer explanation.Answer
-	if err := strict.Decode(arguments, &answer); err != nil {
+	if err := strictjson.Decode(arguments, &answer); err != nil {
 		return t.refuse(string(arguments), "The arguments do not fit the tool's schema: "+prose.Clip(err.Error(), 200)+".")
 	}
 	if !read {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/gateway"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
@@ -24,7 +24,7 @@ const drain = 110 * time.Second
 
 // OnAWS reads nothing yet: a task must be healthy before the deployment that made it can store its certificate.
 func OnAWS(env pipeline.Env) gateway.Config {
-	t := table.New(env.AWS, env.GatewayTable())
+	t := dynamo.New(env.AWS, env.GatewayTable())
 	c := gateway.Config{Policy: t.Policy, Ledger: t, Credentials: env.AWS.Credentials, Log: env.Log, Denied: func(r ledger.Record) {
 		env.Emit(env.For(run.Origin{Tenant: r.Tenant, Batch: r.Batch}, r.Run), "denied", pipeline.Metrics{deployment.GatewayDenials: 1}, "reason", r.Reason)
 	}}

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 
 	"github.com/bidproof/bidproof/internal/record/attest"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 )
 
 // Diagnose tries what a run needs of this machine, as far as the first thing that is missing.
-func Diagnose(ctx context.Context) []proof.Finding {
-	findings := proof.Diagnose(ctx)
+func Diagnose(ctx context.Context) []selftest.Finding {
+	findings := selftest.Diagnose(ctx)
 	if !findings[len(findings)-1].OK {
 		return findings
 	}
@@ -21,7 +21,7 @@ func Diagnose(ctx context.Context) []proof.Finding {
 	if err != nil {
 		detail = err.Error()
 	}
-	return append(findings, proof.Finding{Subject: "Signing key", OK: err == nil, Detail: detail,
+	return append(findings, selftest.Finding{Subject: "Signing key", OK: err == nil, Detail: detail,
 		Remedy: "Restore the key, or set XDG_CONFIG_HOME to a folder that this user can write."})
 }
 

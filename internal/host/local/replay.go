@@ -12,7 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/sandbox"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/stage/work"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
@@ -23,7 +23,7 @@ import (
 // Replay reads a verified run's originals again, in the sandbox, and fails unless they give its facts and its outcome.
 // Each file gets the reading that the facts pinned for it, if any.
 func Replay(ctx context.Context, box *sandbox.Sandbox, dir audit.Dir, v *audit.Verified) error {
-	_, checks := proof.Prove(ctx, box, proof.Subjects{})
+	_, checks := selftest.Prove(ctx, box, selftest.Subjects{})
 	if err := evidence.FirstFailure(checks); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/host/pipeline/admission"
 	"github.com/bidproof/bidproof/internal/host/pipeline/bootstrap"
-	"github.com/bidproof/bidproof/internal/host/pipeline/report"
+	"github.com/bidproof/bidproof/internal/host/pipeline/finish"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/stage/admit"
@@ -66,7 +66,7 @@ func TestAnInvalidCaseGetsAResult(t *testing.T) {
 		if admitted.Next != pipeline.NextReject {
 			t.Fatalf("%s: %s", want, encode(admitted))
 		}
-		r.wantStatus(r.publish(report.Input{Rejection: admitted.Rejection}).RunID, want)
+		r.wantStatus(r.publish(finish.Input{Rejection: admitted.Rejection}).RunID, want)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 // The formats of the documents below.
@@ -160,7 +160,7 @@ func Settle[T any](ctx context.Context, s store.Store, key string, document *T) 
 
 func decode[T any](key string, data []byte) (*T, error) {
 	document := new(T)
-	if err := strict.Decode(data, document); err != nil {
+	if err := strictjson.Decode(data, document); err != nil {
 		return nil, fmt.Errorf("%s %w: %w", key, ErrMalformed, err)
 	}
 	return document, nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
-	"github.com/bidproof/bidproof/internal/host/pipeline/report"
+	"github.com/bidproof/bidproof/internal/host/pipeline/finish"
 	"github.com/bidproof/bidproof/internal/host/pipeline/review"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -26,10 +26,10 @@ func (r *rig) verify(id run.ID, keys ...string) *audit.Verified {
 
 func TestARepeatedPublishKeepsTheReportAndCompletesTheRest(t *testing.T) {
 	r := newRig(t)
-	in := report.Input{Case: r.judge(r.workstations(nil))}
+	in := finish.Input{Case: r.judge(r.workstations(nil))}
 	r.wantStatus(in.Batch.Batch, "pending")
 	r.aws.Always("PUT /reports/summaries", awstest.S3Error(500, "InternalError"))
-	if _, err := invoke(r, report.NewPublish(r.env), in); err == nil {
+	if _, err := invoke(r, finish.NewPublish(r.env), in); err == nil {
 		t.Fatal("Publish succeeded without its summary")
 	}
 	r.aws.Always("PUT /reports/summaries", awstest.Reply{})
@@ -42,7 +42,7 @@ func TestARepeatedPublishKeepsTheReportAndCompletesTheRest(t *testing.T) {
 	}
 	form, err := url.ParseQuery(string(r.aws.Calls("Publish")[0].Body))
 	r.must(err)
-	want := report.Notice{Schema: report.NoticeSchema, Tenant: tenant, Batch: id, RunID: id, CaseID: "rfp-001", Status: "recommended", Dir: "s3://reports/" + tenant.RunDir(id)}
+	want := finish.Notice{Schema: finish.NoticeSchema, Tenant: tenant, Batch: id, RunID: id, CaseID: "rfp-001", Status: "recommended", Dir: "s3://reports/" + tenant.RunDir(id)}
 	if form.Get("Message") != encode(want) {
 		t.Errorf("the notice is %s", form.Get("Message"))
 	}
@@ -55,7 +55,7 @@ func TestAHalfWrittenReportIsCompletedAfterTheGatesRunAgain(t *testing.T) {
 	c := r.workstations(nil)
 	last := "PUT /reports/" + tenant.RunDir(c.Batch.Batch) + "/" + run.AttestationFile
 	r.aws.Always(last, awstest.S3Error(500, "InternalError"))
-	if _, err := invoke(r, report.NewPublish(r.env), report.Input{Case: r.judge(c)}); err == nil {
+	if _, err := invoke(r, finish.NewPublish(r.env), finish.Input{Case: r.judge(c)}); err == nil {
 		t.Fatal("Publish succeeded without its attestation")
 	}
 	r.aws.Always(last, awstest.Reply{})
@@ -112,7 +112,7 @@ func TestWhatThePodWritesAfterItsEndIsNeverRead(t *testing.T) {
 	r := newRig(t)
 	c := r.judge(r.workstations(nil))
 	r.replace(r.work, pipeline.ClaimKey(thePod, c.Batch.Batch), "{}")
-	r.wantStatus(r.publish(report.Input{Case: c}).RunID, "recommended")
+	r.wantStatus(r.publish(finish.Input{Case: c}).RunID, "recommended")
 }
 
 func TestAClaimIsJudgedOnlyAsThePinnedBytesOfItsOwnRun(t *testing.T) {
@@ -144,7 +144,7 @@ func TestPublishTakesOnlyTheVerdictOfTheGatesOnTheseBytes(t *testing.T) {
 	r.must(err)
 
 	for name, c := range map[string]pipeline.Case{"none": cases[0], "correlate's": correlated, "another case's": anotherCase, "on other bytes": otherBytes} {
-		if _, err := invoke(r, report.NewPublish(r.env), report.Input{Case: c}); err == nil || len(r.aws.Calls("PUT /reports")) > 0 {
+		if _, err := invoke(r, finish.NewPublish(r.env), finish.Input{Case: c}); err == nil || len(r.aws.Calls("PUT /reports")) > 0 {
 			t.Errorf("the verdict %s: %v", name, err)
 		}
 	}
@@ -154,7 +154,7 @@ func TestASignatureThatDoesNotVerifyIsNotPublished(t *testing.T) {
 	r := newRig(t)
 	c := r.judge(r.workstations(nil))
 	r.aws.Always("Sign", awstest.OK(`{"Signature": "AAAA"}`))
-	if _, err := invoke(r, report.NewPublish(r.env), report.Input{Case: c}); err == nil {
+	if _, err := invoke(r, finish.NewPublish(r.env), finish.Input{Case: c}); err == nil {
 		t.Error("Publish succeeded")
 	}
 	r.wantStatus(c.Batch.Batch, "pending")

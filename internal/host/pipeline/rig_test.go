@@ -31,7 +31,7 @@ import (
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/host/pipeline/admission"
 	"github.com/bidproof/bidproof/internal/host/pipeline/bootstrap"
-	"github.com/bidproof/bidproof/internal/host/pipeline/report"
+	"github.com/bidproof/bidproof/internal/host/pipeline/finish"
 	"github.com/bidproof/bidproof/internal/host/pipeline/review"
 	"github.com/bidproof/bidproof/internal/host/pipeline/worker"
 	"github.com/bidproof/bidproof/internal/host/remote"
@@ -276,18 +276,18 @@ func (r *rig) judge(c pipeline.Case) pipeline.Case {
 	return c
 }
 
-func (r *rig) publish(in report.Input) report.Output {
+func (r *rig) publish(in finish.Input) finish.Output {
 	r.Helper()
-	out, err := invoke(r, report.NewPublish(r.env), in)
+	out, err := invoke(r, finish.NewPublish(r.env), in)
 	r.must(err)
 	return out
 }
 
-func (r *rig) finish(c pipeline.Case) report.Output { return r.publish(report.Input{Case: r.judge(c)}) }
+func (r *rig) finish(c pipeline.Case) finish.Output { return r.publish(finish.Input{Case: r.judge(c)}) }
 
 // record reports whether SQS may delete the message.
 func (r *rig) record(body string) bool {
-	response, err := invoke(r, report.NewRecord(r.env), events.SQSEvent{Records: []events.SQSMessage{{MessageId: "m", Body: body}}})
+	response, err := invoke(r, finish.NewRecord(r.env), events.SQSEvent{Records: []events.SQSMessage{{MessageId: "m", Body: body}}})
 	r.must(err)
 	return len(response.BatchItemFailures) == 0
 }

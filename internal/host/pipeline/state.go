@@ -18,7 +18,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 // An Execution is the state machine's $$.Execution.
@@ -33,7 +33,7 @@ type Execution struct {
 // Origin returns what e was started on. Where its input is unusable there is still an origin to record that under.
 func (e Execution) Origin() (deployment.Upload, run.Origin, error) {
 	var upload deployment.Upload
-	err := strict.Decode(e.Input, &upload)
+	err := strictjson.Decode(e.Input, &upload)
 	if err != nil {
 		err = fmt.Errorf(`the execution's input is not like {"key": "cases/default/NAME/case.yaml"}: %w`, err)
 	}

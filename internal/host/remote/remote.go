@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
-	"github.com/bidproof/bidproof/internal/gateway/table"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
@@ -60,9 +60,9 @@ func LoadTarget(file string) (t deployment.Target, err error) {
 func (c *Client) Reports() string { return c.reports.Locate(c.tenant.RunDir("")) }
 
 // Gateway returns the table of the deployment's gateway.
-func (c *Client) Gateway() (*table.Table, error) {
+func (c *Client) Gateway() (*dynamo.Table, error) {
 	if c.target.GatewayTable == "" {
 		return nil, run.Errorf(run.InvalidInput, "this deployment has no gateway")
 	}
-	return table.New(c.aws, c.target.GatewayTable), nil
+	return dynamo.New(c.aws, c.target.GatewayTable), nil
 }

@@ -9,24 +9,24 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // A process is one compiled release.
 type process struct {
-	release *tree.Node
-	parties map[string]*tree.Node
+	release *syntax.Node
+	parties map[string]*syntax.Node
 	bids    []bid
 	awards  []award
 	notes   []offer.Note
 	// listed holds the tender's lots by id.
-	listed map[string]*tree.Node
+	listed map[string]*syntax.Node
 }
 
 // A bid is one price for one lot, or for all that it names together.
 type bid struct {
-	node, value *tree.Node
-	statuses    []*tree.Node
+	node, value *syntax.Node
+	statuses    []*syntax.Node
 	lots        []string
 	tenderers   []party
 	// sharesID is set where the bid's id also stands for its tenderer's prices for other lots.
@@ -46,8 +46,8 @@ func (a party) is(b party) bool {
 	return a.name != "" && notation.FoldName(a.name) == notation.FoldName(b.name)
 }
 
-func tabulate(release *tree.Node) (offer.Tabulation, error) {
-	p := process{release: release, parties: map[string]*tree.Node{}, listed: map[string]*tree.Node{}}
+func tabulate(release *syntax.Node) (offer.Tabulation, error) {
+	p := process{release: release, parties: map[string]*syntax.Node{}, listed: map[string]*syntax.Node{}}
 	for _, n := range release.Get("tender", "lots").Items() {
 		p.listed[n.Get("id").String()] = n
 	}
@@ -82,13 +82,13 @@ func tabulate(release *tree.Node) (offer.Tabulation, error) {
 
 func (p *process) readBids() error {
 	details := p.release.Get("bids", "details")
-	if details != nil && details.Kind != tree.List {
+	if details != nil && details.Kind != syntax.List {
 		return details.Errorf("bids.details must be a list of bids; correct the release")
 	}
 	for _, n := range details.Items() {
-		b := bid{node: n, value: n.Get("value"), statuses: []*tree.Node{n.Get("status")}, lots: lotsOf(n), tenderers: p.partiesIn(n.Get("tenderers"))}
+		b := bid{node: n, value: n.Get("value"), statuses: []*syntax.Node{n.Get("status")}, lots: lotsOf(n), tenderers: p.partiesIn(n.Get("tenderers"))}
 		switch lotValues := n.Get("lotValues").Items(); {
-		case n.Kind != tree.Map:
+		case n.Kind != syntax.Map:
 			return n.Errorf("a bid must be an object with tenderers and a value; correct the release")
 		case n.Get("submissionType").String() == "expressionOfInterest", n.Get("status").String() == "invited" && b.value == nil:
 			p.notes = append(p.notes, offer.Note{Text: b.name() + " was invited or showed interest, but this entry is not a bid", At: n.At()})
@@ -96,7 +96,7 @@ func (p *process) readBids() error {
 			p.bids = append(p.bids, b)
 		default: // as Prozorro publishes a bid for several lots
 			for _, v := range lotValues {
-				b.value, b.lots, b.statuses = v.Get("value"), lotsOf(v), []*tree.Node{n.Get("status"), v.Get("status")}
+				b.value, b.lots, b.statuses = v.Get("value"), lotsOf(v), []*syntax.Node{n.Get("status"), v.Get("status")}
 				p.bids = append(p.bids, b)
 			}
 		}
@@ -116,10 +116,10 @@ func (p *process) readBids() error {
 }
 
 // texts returns the values under any of the keys, each of which may hold one value or a list.
-func texts(n *tree.Node, keys ...string) []string {
+func texts(n *syntax.Node, keys ...string) []string {
 	var all []string
 	for _, key := range keys {
-		for _, value := range append([]*tree.Node{n.Get(key)}, n.Get(key).Items()...) {
+		for _, value := range append([]*syntax.Node{n.Get(key)}, n.Get(key).Items()...) {
 			if text := value.String(); text != "" {
 				all = append(all, text)
 			}
@@ -130,7 +130,7 @@ func texts(n *tree.Node, keys ...string) []string {
 }
 
 // lotsOf returns the lots that a bid or an award names, or else those of its items.
-func lotsOf(n *tree.Node) []string {
+func lotsOf(n *syntax.Node) []string {
 	lots := texts(n, "relatedLots", "relatedLot", "lotID")
 	for _, lot := range n.Get("relatedLots").Items() { // Armenia lists objects
 		lots = append(lots, texts(lot, "lotId", "id")...)
@@ -144,7 +144,7 @@ func lotsOf(n *tree.Node) []string {
 	return slices.Compact(lots)
 }
 
-func (p *process) partiesIn(list *tree.Node) []party {
+func (p *process) partiesIn(list *syntax.Node) []party {
 	var all []party
 	for _, n := range list.Items() {
 		id := n.Get("id").String()
@@ -207,13 +207,13 @@ func (p *process) offer(b bid, split bool) (offer.Offer, error) {
 	return o, err
 }
 
-func amountIn(value *tree.Node) *tree.Node {
+func amountIn(value *syntax.Node) *syntax.Node {
 	return cmp.Or(value.Get("amount"), value.Get("amountNet"), value.Get("amountGross"))
 }
 
-func readValue(value *tree.Node) (offer.Term, error) {
+func readValue(value *syntax.Node) (offer.Term, error) {
 	var term offer.Term
-	if value != nil && value.Kind != tree.Map {
+	if value != nil && value.Kind != syntax.Map {
 		return term, value.Errorf("a value must be an object with an amount and a currency; correct the release")
 	}
 	if n := value.Get("currency"); n.String() != "" {

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // Is reports whether a file's JSON values are releases, records or packages of them.
-func Is(values []*tree.Node) bool {
+func Is(values []*syntax.Node) bool {
 	first := values[0]
 	if items := first.Items(); len(items) > 0 {
 		first = items[0]
@@ -23,8 +23,8 @@ func Is(values []*tree.Node) bool {
 }
 
 // Read returns a tabulation for each process that has bids, in the order of the file.
-func Read(values []*tree.Node) ([]offer.Tabulation, error) {
-	found := processes{releases: map[string][]*tree.Node{}}
+func Read(values []*syntax.Node) ([]offer.Tabulation, error) {
+	found := processes{releases: map[string][]*syntax.Node{}}
 	for _, value := range values {
 		if err := found.collect(value, ""); err != nil {
 			return nil, err
@@ -52,15 +52,15 @@ func Read(values []*tree.Node) ([]offer.Tabulation, error) {
 
 type processes struct {
 	order    []string
-	releases map[string][]*tree.Node
+	releases map[string][]*syntax.Node
 }
 
 // collect finds the releases in any wrapping. Those in a record may leave their ocid to it.
-func (p *processes) collect(n *tree.Node, ocid string) error {
+func (p *processes) collect(n *syntax.Node, ocid string) error {
 	ocid = cmp.Or(n.Get("ocid").String(), ocid)
 	inner := cmp.Or(n.Get("compiledRelease"), n.Get("records"), n.Get("releases"))
 	switch {
-	case n.Kind == tree.List:
+	case n.Kind == syntax.List:
 		for _, item := range n.Children {
 			if err := p.collect(item, ocid); err != nil {
 				return err
@@ -68,7 +68,7 @@ func (p *processes) collect(n *tree.Node, ocid string) error {
 		}
 	case inner != nil:
 		return p.collect(inner, ocid)
-	case ocid == "" || n.Kind != tree.Map:
+	case ocid == "" || n.Kind != syntax.Map:
 		return n.Errorf("this is not an OCDS release with an ocid; add one, or remove the entry")
 	default:
 		if p.releases[ocid] == nil {
@@ -80,8 +80,8 @@ func (p *processes) collect(n *tree.Node, ocid string) error {
 }
 
 // compile merges a process's releases from the oldest to the newest.
-func compile(releases []*tree.Node) (*tree.Node, error) {
-	dates := make(map[*tree.Node]time.Time, len(releases))
+func compile(releases []*syntax.Node) (*syntax.Node, error) {
+	dates := make(map[*syntax.Node]time.Time, len(releases))
 	for _, release := range releases {
 		if release.Get("url") != nil && cmp.Or(release.Get("tender"), release.Get("bids"), release.Get("awards")) == nil {
 			return nil, release.Errorf("this release is only a link; get the record with its compiledRelease, or the releases themselves")
@@ -91,7 +91,7 @@ func compile(releases []*tree.Node) (*tree.Node, error) {
 			return nil, release.Errorf("this release has no valid date, so its place among the others is unknown; add one, as in 2026-02-15T14:00:00Z")
 		}
 	}
-	slices.SortStableFunc(releases, func(a, b *tree.Node) int { return dates[a].Compare(dates[b]) })
+	slices.SortStableFunc(releases, func(a, b *syntax.Node) int { return dates[a].Compare(dates[b]) })
 	merged := releases[0]
 	for _, release := range releases[1:] {
 		merged = merge(merged, release)
@@ -99,7 +99,7 @@ func compile(releases []*tree.Node) (*tree.Node, error) {
 	return merged, nil
 }
 
-func dateOf(n *tree.Node) (time.Time, bool) {
+func dateOf(n *syntax.Node) (time.Time, bool) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
 		if date, err := time.Parse(layout, n.String()); err == nil {
 			return date, true
@@ -110,8 +110,8 @@ func dateOf(n *tree.Node) (time.Time, bool) {
 
 // merge lays a newer value over an older one, as the standard's merging rules say: objects by key,
 // lists of objects by id, and anything else whole. A null is kept, and reads as absent.
-func merge(older, newer *tree.Node) *tree.Node {
-	if older.Kind != newer.Kind || newer.Kind < tree.List {
+func merge(older, newer *syntax.Node) *syntax.Node {
+	if older.Kind != newer.Kind || newer.Kind < syntax.List {
 		return newer
 	}
 	positions, ok := index(older)
@@ -129,17 +129,17 @@ func merge(older, newer *tree.Node) *tree.Node {
 }
 
 // index finds each child by its identity, and reports whether each has one of its own.
-func index(parent *tree.Node) (map[string]int, bool) {
+func index(parent *syntax.Node) (map[string]int, bool) {
 	positions := make(map[string]int, len(parent.Children))
 	for i, child := range parent.Children {
 		positions[identity(parent, child)] = i
 	}
 	_, anonymous := positions[""]
-	return positions, parent.Kind == tree.Map || !anonymous && len(positions) == len(parent.Children)
+	return positions, parent.Kind == syntax.Map || !anonymous && len(positions) == len(parent.Children)
 }
 
-func identity(parent, child *tree.Node) string {
-	if parent.Kind == tree.Map {
+func identity(parent, child *syntax.Node) string {
+	if parent.Kind == syntax.Map {
 		return child.Key
 	}
 	return child.Get("id").String()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // The codes under which the lowest bid wins. Any other is asked about.
@@ -23,7 +23,7 @@ func standingf(at offer.Place, format string, args ...any) offer.Passage {
 }
 
 // code quotes a value from a code list. It means the same wherever it stands, so it is its own topic.
-func code(name string, n *tree.Node) offer.Passage {
+func code(name string, n *syntax.Node) offer.Passage {
 	p := standingf(n.At(), "The %s is %s", name, notation.Quote(n.String()))
 	p.Topic = notation.Quote(n.String()) + " as the " + name
 	return p
@@ -42,7 +42,7 @@ func (p *process) unreadTender() (all []offer.Passage) {
 }
 
 // otherCriteria reads a tender's or a lot's criteria, as a code or as the list of the award criteria extension.
-func otherCriteria(part *tree.Node, name string) []offer.Passage {
+func otherCriteria(part *syntax.Node, name string) []offer.Passage {
 	criteria := part.Get("awardCriteria")
 	if !slices.Contains(byPriceAlone, criteria.String()) {
 		return []offer.Passage{code(name, criteria)}
@@ -123,8 +123,8 @@ func (p *process) unreadLots(b bid) (all []offer.Passage) {
 }
 
 // failedQualifications indexes by bid the failures that Prozorro's qualification extension records.
-func (p *process) failedQualifications() map[string][]*tree.Node {
-	failed := map[string][]*tree.Node{}
+func (p *process) failedQualifications() map[string][]*syntax.Node {
+	failed := map[string][]*syntax.Node{}
 	for _, n := range slices.Concat(p.release.Get("tender", "qualifications").Items(), p.release.Get("qualifications").Items()) {
 		id, status := n.Get("bidID").String(), n.Get("status").String()
 		if id != "" && (status == "unsuccessful" || status == "active" && n.Get("qualified").String() == "false") {

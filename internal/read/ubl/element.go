@@ -9,7 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // An element is known by its local name. A nil *element is an absent one, and its methods may be called.
@@ -98,7 +98,7 @@ func parse(text string) (*element, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			count++
-			if err := tree.CheckLimits(len(open), count); err != nil {
+			if err := syntax.CheckLimits(len(open), count); err != nil {
 				return nil, fmt.Errorf("line %d: %w", line, err)
 			}
 			e := &element{name: token.Name.Local, code: codeOf(token), line: line}

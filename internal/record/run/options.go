@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -74,7 +74,7 @@ func ParseReading(data []byte) (*reading.Reading, error) {
 	var r reading.Reading
 	text, err := notation.Text(data)
 	if err == nil {
-		err = strict.Decode([]byte(text), &r)
+		err = strictjson.Decode([]byte(text), &r)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:min(len(text), int(syntax.Offset))], "\n"), err)

@@ -16,8 +16,8 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/secret"
 	"github.com/bidproof/bidproof/internal/sandbox"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -89,11 +89,11 @@ func (c *Controller) Read(ctx context.Context, sources Sources, a *run.Admission
 }
 
 func (c *Controller) prove(ctx context.Context) {
-	subjects := proof.Subjects{Address: c.Address, SecretFiles: c.SecretFiles, Pod: slices.Contains(c.Profile, evidence.Pod)}
+	subjects := selftest.Subjects{Address: c.Address, SecretFiles: c.SecretFiles, Pod: slices.Contains(c.Profile, evidence.Pod)}
 	if c.Supplier != nil && c.Address == "" {
 		subjects.Address = c.Supplier.Address()
 	}
-	c.policy, c.checks = proof.Prove(ctx, c.Sandbox, subjects)
+	c.policy, c.checks = selftest.Prove(ctx, c.Sandbox, subjects)
 	if c.Prove != nil { // these come first, since a gateway that is down fails the sandbox's control too
 		c.checks = append(c.Prove(ctx), c.checks...)
 	}

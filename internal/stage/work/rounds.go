@@ -14,7 +14,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/sandbox"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -49,7 +49,7 @@ func (r *rounds) read(ctx context.Context, request, data []byte) (offer.File, er
 		var out read.Output
 		result, err := r.box.Run(ctx, call)
 		if r.keep(result.Process); err == nil {
-			err = strict.Decode(result.Output, &out)
+			err = strictjson.Decode(result.Output, &out)
 		}
 		if err != nil || !out.NeedsPager && len(out.Pictures) == 0 {
 			return out.File, err

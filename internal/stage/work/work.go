@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/gateway/draft"
+	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -157,7 +157,7 @@ func compared(facts *award.Facts, c *award.Comparison) error {
 }
 
 func (j *job) write(ctx context.Context) error {
-	own := draft.From(j.claim.Comparison)
+	own := recommendation.From(j.claim.Comparison)
 	agreement, err := call(ctx, j, role.Writer, j.claim.Comparison, own)
 	if err := errors.Join(err, agreement); err != nil {
 		return run.AsError(run.RoleFailed, err)

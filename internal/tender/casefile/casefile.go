@@ -14,7 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/proposal"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // schemaName is the one version of the format that Parse reads.
@@ -42,7 +42,7 @@ func parse(name string, data []byte, needBids bool) (tender.Case, error) {
 		return tender.Case{}, err
 	}
 	p := parser{
-		Decoder: proposal.Decoder{Problems: &tree.Problems{}, Style: proposal.StyleOf(root), Strict: true},
+		Decoder: proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root), Strict: true},
 		c:       tender.Case{File: name, Method: tender.DefaultMethod()},
 	}
 	// Another version has other keys, so nothing more can be said of it.
@@ -58,7 +58,7 @@ func parse(name string, data []byte, needBids bool) (tender.Case, error) {
 	return p.c, nil
 }
 
-func parseTree(name string, data []byte) (*tree.Node, error) {
+func parseTree(name string, data []byte) (*syntax.Node, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("%s: it is larger than %d MiB, which is the limit; move the bids into files of their own", name, maxSize>>20)
 	}
@@ -66,26 +66,26 @@ func parseTree(name string, data []byte) (*tree.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	root := &tree.Node{}
+	root := &syntax.Node{}
 	switch {
 	case strings.TrimSpace(text) == "":
 	case strings.EqualFold(path.Ext(name), ".json"):
-		root, err = tree.JSON(text)
+		root, err = syntax.JSON(text)
 	default:
-		root, err = tree.YAML(text)
+		root, err = syntax.YAML(text)
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s, %w", name, err)
-	case root.Kind == tree.Null:
+	case root.Kind == syntax.Null:
 		return nil, fmt.Errorf("%s: it is empty; remove it and run `bidproof init` on its folder to start a case", name)
-	case root.Kind != tree.Map:
+	case root.Kind != syntax.Map:
 		return nil, fmt.Errorf("%s, %w", name, root.Errorf("this is not a case; write one with the keys case_id and suppliers"))
 	}
 	return root, nil
 }
 
-func (p *parser) schema(n *tree.Node) {
+func (p *parser) schema(n *syntax.Node) {
 	if !p.Scalar(n) || n.String() == schemaName {
 		return
 	}
@@ -96,7 +96,7 @@ func (p *parser) schema(n *tree.Node) {
 	p.failf(n, "%s is not known; %s", notation.Quote(n.Text), remedy)
 }
 
-func (p *parser) fill(root *tree.Node) {
+func (p *parser) fill(root *syntax.Node) {
 	p.object(root, "the case")
 	p.c.ID = p.id(p.required(root, "case_id", "the case"))
 	p.c.Description = p.text(root.Get("description"))
@@ -116,7 +116,7 @@ func (p *parser) fill(root *tree.Node) {
 
 // currencies settles the case's currency before any amount is read. Where the key is absent,
 // the budget or the estimate may name it.
-func (p *parser) currencies(root *tree.Node) {
+func (p *parser) currencies(root *syntax.Node) {
 	if n := root.Get("currency"); p.Scalar(n) {
 		var err error
 		p.c.Currency, err = money.ParseCurrency(n.Text)
@@ -124,7 +124,7 @@ func (p *parser) currencies(root *tree.Node) {
 	} else if root.Get("requirements", "budget_usd") != nil {
 		p.c.Currency = "USD"
 	}
-	for _, n := range []*tree.Node{root.Get("requirements", "budget"), root.Get("estimate")} {
+	for _, n := range []*syntax.Node{root.Get("requirements", "budget"), root.Get("estimate")} {
 		if a, err := (notation.Style{Mark: notation.Point}).Amount(n.String()); err == nil && p.c.Currency == "" {
 			p.c.Currency = a.Currency
 		}
@@ -133,7 +133,7 @@ func (p *parser) currencies(root *tree.Node) {
 		p.Style.Currencies = []money.Currency{p.c.Currency}
 	}
 	rates := root.Get("exchange_rates")
-	if !p.Is(rates, tree.Map) || len(rates.Children) == 0 {
+	if !p.Is(rates, syntax.Map) || len(rates.Children) == 0 {
 		return
 	}
 	if root.Get("currency") == nil && p.c.Currency == "" {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 )
@@ -186,7 +186,7 @@ func FuzzACaseIsRefusedByNameOrSurvivesStorage(f *testing.F) {
 			return
 		}
 		stored, _ := json.Marshal(c)
-		if err := strict.Decode(stored, &tender.Case{}); err != nil || c.ID == "" {
+		if err := strictjson.Decode(stored, &tender.Case{}); err != nil || c.ID == "" {
 			t.Fatalf("%s: %v", stored, err)
 		}
 	})

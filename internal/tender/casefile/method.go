@@ -6,7 +6,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // scoringKeys says which method types use each key. The others would ignore it.
@@ -19,7 +19,7 @@ var scoringKeys = []struct {
 	{"min_points", []tender.MethodType{tender.Weighted, tender.PricePerPoint}},
 }
 
-func (p *parser) method(n, items *tree.Node) {
+func (p *parser) method(n, items *syntax.Node) {
 	if !p.object(n, "method") {
 		return
 	}
@@ -35,7 +35,7 @@ func (p *parser) method(n, items *tree.Node) {
 	p.lifeCycle(n.Get("life_cycle"))
 
 	seen, used := idSet{}, p.groups(func(item tender.Item) string { return item.Alternate })
-	p.Is(n.Get("alternates"), tree.List)
+	p.Is(n.Get("alternates"), syntax.List)
 	for _, entry := range n.Get("alternates").Items() {
 		name := p.unique(seen, p.id(p.filled(entry)), entry)
 		p.inItems(entry, "alternate", name, used)
@@ -50,7 +50,7 @@ func (p *parser) method(n, items *tree.Node) {
 	}
 }
 
-func (p *parser) scoring(n *tree.Node) {
+func (p *parser) scoring(n *syntax.Node) {
 	m := &p.c.Method
 	for _, k := range scoringKeys {
 		if value := n.Get(k.key); value != nil && !slices.Contains(k.usedBy, m.Type) && (value.IsScalar() || len(value.Children) > 0) {
@@ -84,7 +84,7 @@ func (p *parser) scoring(n *tree.Node) {
 	m.MinPoints = p.number(n.Get("min_points"), upTo(points))
 }
 
-func (p *parser) criterion(n *tree.Node) tender.Criterion {
+func (p *parser) criterion(n *syntax.Node) tender.Criterion {
 	const part = "a criterion"
 	c := tender.Criterion{ID: p.id(p.required(n, "id", part))}
 	weight := p.number(p.required(n, "weight", part), anyPercent)
@@ -119,7 +119,7 @@ func (p *parser) criterion(n *tree.Node) tender.Criterion {
 
 const maxYears = 100
 
-func (p *parser) lifeCycle(n *tree.Node) {
+func (p *parser) lifeCycle(n *syntax.Node) {
 	if !p.object(n, "life_cycle") {
 		return
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
-func (p *parser) requirements(n *tree.Node) {
+func (p *parser) requirements(n *syntax.Node) {
 	if !p.object(n, "requirements") {
 		return
 	}
@@ -31,7 +31,7 @@ func (p *parser) requirements(n *tree.Node) {
 }
 
 // budget returns whichever of the two spellings n uses.
-func (p *parser) budget(n *tree.Node) *tree.Node {
+func (p *parser) budget(n *syntax.Node) *syntax.Node {
 	plain, dollars := n.Get("budget"), n.Get("budget_usd")
 	if plain == nil {
 		return dollars
@@ -42,7 +42,7 @@ func (p *parser) budget(n *tree.Node) *tree.Node {
 	return plain
 }
 
-func (p *parser) termRequirement(n *tree.Node) tender.TermRequirement {
+func (p *parser) termRequirement(n *syntax.Node) tender.TermRequirement {
 	name := p.required(n, "term", "a requirement")
 	r := tender.TermRequirement{Term: p.termName(name)}
 	if r.Term == "" {
@@ -65,7 +65,7 @@ func (p *parser) termRequirement(n *tree.Node) tender.TermRequirement {
 }
 
 // termName returns a term's canonical name, and notes that the case names it.
-func (p *parser) termName(n *tree.Node) string {
+func (p *parser) termName(n *syntax.Node) string {
 	id := p.id(n)
 	name, _ := notation.TermName(id)
 	switch {
@@ -82,7 +82,7 @@ func (p *parser) termName(n *tree.Node) string {
 }
 
 // termValue reads a value as a supplier's term of that name would be read, so that the two compare.
-func (p *parser) termValue(name, n *tree.Node) *offer.Term {
+func (p *parser) termValue(name, n *syntax.Node) *offer.Term {
 	if !p.Scalar(n) {
 		return nil
 	}
@@ -100,7 +100,7 @@ func (p *parser) termValue(name, n *tree.Node) *offer.Term {
 	return nil
 }
 
-func (p *parser) termNumber(name, n *tree.Node) *money.Decimal {
+func (p *parser) termNumber(name, n *syntax.Node) *money.Decimal {
 	term := p.termValue(name, n)
 	if term == nil {
 		return nil
@@ -114,7 +114,7 @@ func (p *parser) termNumber(name, n *tree.Node) *money.Decimal {
 	return term.Number
 }
 
-func (p *parser) items(list *tree.Node) {
+func (p *parser) items(list *syntax.Node) {
 	seen := idSet{}
 	for _, n := range p.objects(list, "an item") {
 		p.c.Items = append(p.c.Items, tender.Item{
@@ -140,7 +140,7 @@ func (p *parser) items(list *tree.Node) {
 	}
 }
 
-func (p *parser) lots(list *tree.Node) {
+func (p *parser) lots(list *syntax.Node) {
 	seen, used := idSet{}, p.groups(func(item tender.Item) string { return item.Lot })
 	for _, n := range p.objects(list, "a lot") {
 		lot := tender.Lot{ID: p.unique(seen, p.id(p.required(n, "id", "a lot")), n), Budget: p.ownAmount(p.budget(n))}
@@ -162,7 +162,7 @@ func (p *parser) groups(of func(tender.Item) string) []string {
 }
 
 // inItems checks a reference to a lot or an alternate. With no items, only the bids can define one.
-func (p *parser) inItems(n *tree.Node, kind, name string, used []string) {
+func (p *parser) inItems(n *syntax.Node, kind, name string, used []string) {
 	if _, found := slices.BinarySearch(used, name); found || name == "" || len(p.c.Items) == 0 {
 		return
 	}
@@ -174,6 +174,6 @@ func suggest(name string, names []string, remedy string) string {
 	if len(names) == 0 {
 		return remedy
 	}
-	nearest, _ := tree.Nearest(name, names)
+	nearest, _ := syntax.Nearest(name, names)
 	return "did you mean " + notation.Quote(nearest) + "?"
 }

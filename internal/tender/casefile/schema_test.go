@@ -13,7 +13,7 @@ import (
 	"github.com/bidproof/bidproof/examples"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/proposal"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 func compile(t *testing.T, definition string) *jsonschema.Schema {
@@ -26,32 +26,32 @@ func compile(t *testing.T, definition string) *jsonschema.Schema {
 }
 
 // plain returns a node as an editor would see it.
-func plain(n *tree.Node) any {
+func plain(n *syntax.Node) any {
 	switch n.Kind {
-	case tree.Map:
+	case syntax.Map:
 		entries := map[string]any{}
 		for _, child := range n.Children {
 			entries[child.Key] = plain(child)
 		}
 		return entries
-	case tree.List:
+	case syntax.List:
 		items := []any{}
 		for _, child := range n.Children {
 			items = append(items, plain(child))
 		}
 		return items
-	case tree.Numeral:
+	case syntax.Numeral:
 		return json.Number(n.Text)
-	case tree.Bool:
+	case syntax.Bool:
 		return n.Text == "true"
-	case tree.Null:
+	case syntax.Null:
 		return nil
 	}
 	return n.Text
 }
 
 func validate(schema *jsonschema.Schema, data []byte) error {
-	root, err := tree.YAML(string(data))
+	root, err := syntax.YAML(string(data))
 	if err != nil {
 		return err
 	}

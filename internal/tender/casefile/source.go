@@ -12,7 +12,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 const maxSourceName = 700
@@ -37,7 +37,7 @@ func CheckSource(name string) error {
 }
 
 // source keeps a file's name exactly as typed, spaces and all.
-func (p *parser) source(name, pin, reading *tree.Node) *tender.Source {
+func (p *parser) source(name, pin, reading *syntax.Node) *tender.Source {
 	if name == nil && reading != nil {
 		p.failf(reading, "there is no source to read; add source, or remove this")
 	}
@@ -65,8 +65,8 @@ func (p *parser) source(name, pin, reading *tree.Node) *tender.Source {
 	return source
 }
 
-func (p *parser) tabulation(n *tree.Node) {
-	if n == nil || n.Kind != tree.Map {
+func (p *parser) tabulation(n *syntax.Node) {
+	if n == nil || n.Kind != syntax.Map {
 		p.c.Tabulation = p.source(n, nil, nil)
 	} else if p.object(n, "tabulation") {
 		p.c.Tabulation = p.source(p.required(n, "source", "tabulation"), n.Get("sha256"), n.Get("reading"))

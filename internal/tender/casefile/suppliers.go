@@ -9,14 +9,14 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // directTerms may stand in a supplier's entry as well as under its terms.
 var directTerms = []string{"submitted", "valid_until", "price_usd", "delivery_days", "warranty_months"}
 
 // suppliers checks scores only against a sound method, so that one mistake gives one message.
-func (p *parser) suppliers(list *tree.Node, methodSound bool) {
+func (p *parser) suppliers(list *syntax.Node, methodSound bool) {
 	if len(list.Items()) > tender.MaxBids {
 		p.failf(list, "there are %d bids, and the limit for one case is %d; split the case", len(list.Items()), tender.MaxBids)
 		return
@@ -45,7 +45,7 @@ func (p *parser) suppliers(list *tree.Node, methodSound bool) {
 	p.revisions(entries)
 }
 
-func (p *parser) supplier(n *tree.Node) tender.Supplier {
+func (p *parser) supplier(n *syntax.Node) tender.Supplier {
 	before := p.Len()
 	s := tender.Supplier{
 		ID: p.id(n.Get("id")), Name: p.text(n.Get("name")), At: n.At(),
@@ -64,7 +64,7 @@ func (p *parser) supplier(n *tree.Node) tender.Supplier {
 	if n.Get("id") == nil {
 		s.ID, s.Unnamed = p.optionalID(n.Get("name")), s.Source != nil || p.c.Tabulation != nil
 	}
-	mistyped := slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return !slices.Contains(keys["a supplier"], c.Key) })
+	mistyped := slices.ContainsFunc(n.Children, func(c *syntax.Node) bool { return !slices.Contains(keys["a supplier"], c.Key) })
 	switch {
 	case p.Len() > before || mistyped:
 	case s.ID == "" && s.Source == nil:
@@ -77,9 +77,9 @@ func (p *parser) supplier(n *tree.Node) tender.Supplier {
 	return s
 }
 
-func (p *parser) entered(n *tree.Node) *offer.Offer {
-	direct := slices.DeleteFunc(slices.Clone(n.Entries()), func(c *tree.Node) bool {
-		return c.Kind == tree.Null || !slices.Contains(directTerms, c.Key)
+func (p *parser) entered(n *syntax.Node) *offer.Offer {
+	direct := slices.DeleteFunc(slices.Clone(n.Entries()), func(c *syntax.Node) bool {
+		return c.Kind == syntax.Null || !slices.Contains(directTerms, c.Key)
 	})
 	o := &offer.Offer{At: n.At()}
 	p.Fill(o, direct, n.Get("terms"), n.Get("lines"))
@@ -115,7 +115,7 @@ func (p *parser) nameAfterSources() {
 	}
 }
 
-func (p *parser) revisions(entries []*tree.Node) {
+func (p *parser) revisions(entries []*syntax.Node) {
 	var ids []string
 	revises := map[string]string{}
 	for _, s := range p.c.Suppliers {
@@ -138,8 +138,8 @@ func (p *parser) revisions(entries []*tree.Node) {
 	}
 }
 
-func (p *parser) scores(byCriterion *tree.Node) map[string][]tender.Mark {
-	if !p.Is(byCriterion, tree.Map) || len(byCriterion.Children) == 0 {
+func (p *parser) scores(byCriterion *syntax.Node) map[string][]tender.Mark {
+	if !p.Is(byCriterion, syntax.Map) || len(byCriterion.Children) == 0 {
 		return nil
 	}
 	criteria := p.c.Method.Criteria
@@ -158,24 +158,24 @@ func (p *parser) scores(byCriterion *tree.Node) map[string][]tender.Mark {
 			p.Unknown(n, "scores", ids)
 		case criteria[i].Term != "":
 			p.failf(n, "this criterion is scored from the term %s; remove the score", criteria[i].Term)
-		case n.Kind != tree.Null:
+		case n.Kind != syntax.Null:
 			scores[n.Key] = p.marks(n, criteria[i])
 		}
 	}
 	return scores
 }
 
-func (p *parser) marks(score *tree.Node, c tender.Criterion) []tender.Mark {
+func (p *parser) marks(score *syntax.Node, c tender.Criterion) []tender.Mark {
 	given := score.Children
 	if score.IsScalar() {
-		given = []*tree.Node{score}
+		given = []*syntax.Node{score}
 	} else if len(given) == 0 {
 		p.failf(score, "this holds no score; give one, or remove the key")
 	}
 	var marks []tender.Mark
 	for _, n := range given {
 		mark := tender.Mark{At: n.At()}
-		if score.Kind == tree.Map {
+		if score.Kind == syntax.Map {
 			mark.By = notation.Clean(n.Key)
 		}
 		named := *n // a message names the criterion, which an entry of a list lacks

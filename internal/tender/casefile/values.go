@@ -9,7 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // keys lists what each part of a case may hold, under the name that messages give that part.
@@ -34,13 +34,13 @@ var keys = map[string][]string{
 }
 
 // failf records a problem with the value of a key.
-func (p *parser) failf(n *tree.Node, format string, args ...any) {
+func (p *parser) failf(n *syntax.Node, format string, args ...any) {
 	p.Check(n, fmt.Errorf(format, args...))
 }
 
 // object reports whether n is a map, and refuses each key that the named part does not have.
-func (p *parser) object(n *tree.Node, part string) bool {
-	if n != nil && n.Key == "" && n.Kind != tree.Map {
+func (p *parser) object(n *syntax.Node, part string) bool {
+	if n != nil && n.Key == "" && n.Kind != syntax.Map {
 		p.Addf(n, "%s must be keys with values, as in {%s: ...}", part, keys[part][0])
 		return false
 	}
@@ -49,16 +49,16 @@ func (p *parser) object(n *tree.Node, part string) bool {
 			p.Unknown(child, part, keys[part])
 		}
 	}
-	return p.Is(n, tree.Map)
+	return p.Is(n, syntax.Map)
 }
 
 // objects returns the entries of a list that are maps.
-func (p *parser) objects(list *tree.Node, part string) []*tree.Node {
-	p.Is(list, tree.List)
-	return slices.DeleteFunc(slices.Clone(list.Items()), func(n *tree.Node) bool { return !p.object(n, part) })
+func (p *parser) objects(list *syntax.Node, part string) []*syntax.Node {
+	p.Is(list, syntax.List)
+	return slices.DeleteFunc(slices.Clone(list.Items()), func(n *syntax.Node) bool { return !p.object(n, part) })
 }
 
-func (p *parser) required(parent *tree.Node, key, part string) *tree.Node {
+func (p *parser) required(parent *syntax.Node, key, part string) *syntax.Node {
 	n := parent.Get(key)
 	if n == nil {
 		p.Addf(parent, "%s has no %s; add it", part, key)
@@ -67,15 +67,15 @@ func (p *parser) required(parent *tree.Node, key, part string) *tree.Node {
 }
 
 // filled refuses a key that was left blank, where that would switch a rule off.
-func (p *parser) filled(n *tree.Node) *tree.Node {
-	if n.Kind == tree.Null {
+func (p *parser) filled(n *syntax.Node) *syntax.Node {
+	if n.Kind == syntax.Null {
 		p.failf(n, "this has no value; give one, or remove the key")
 		return nil
 	}
 	return n
 }
 
-func (p *parser) text(n *tree.Node) string {
+func (p *parser) text(n *syntax.Node) string {
 	p.Scalar(n)
 	return n.String()
 }
@@ -86,7 +86,7 @@ func hasControl(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) })
 }
 
-func (p *parser) id(n *tree.Node) string {
+func (p *parser) id(n *syntax.Node) string {
 	switch id := p.text(n); {
 	case !n.IsScalar():
 	case hasControl(n.Text):
@@ -102,7 +102,7 @@ func (p *parser) id(n *tree.Node) string {
 }
 
 // optionalID is id for a key that may be left as "".
-func (p *parser) optionalID(n *tree.Node) string {
+func (p *parser) optionalID(n *syntax.Node) string {
 	if n.IsScalar() && n.Text == "" {
 		return ""
 	}
@@ -110,9 +110,9 @@ func (p *parser) optionalID(n *tree.Node) string {
 }
 
 // An idSet finds ids that stand twice, whatever their letter case.
-type idSet map[string]*tree.Node
+type idSet map[string]*syntax.Node
 
-func (p *parser) unique(seen idSet, id string, at *tree.Node) string {
+func (p *parser) unique(seen idSet, id string, at *syntax.Node) string {
 	if first := seen[strings.ToLower(id)]; first != nil && id != "" {
 		p.Addf(at, "the id %s also stands at %s; give each its own", notation.Quote(id), first.At())
 	} else {
@@ -121,7 +121,7 @@ func (p *parser) unique(seen idSet, id string, at *tree.Node) string {
 	return id
 }
 
-func (p *parser) date(n *tree.Node) offer.When {
+func (p *parser) date(n *syntax.Node) offer.When {
 	if !p.Scalar(n) {
 		return ""
 	}
@@ -131,7 +131,7 @@ func (p *parser) date(n *tree.Node) offer.When {
 }
 
 // choice reads one of the options, and returns fallback where n is absent.
-func choice[T ~string](p *parser, n *tree.Node, fallback T, options ...T) T {
+func choice[T ~string](p *parser, n *syntax.Node, fallback T, options ...T) T {
 	if !p.Scalar(n) {
 		return fallback
 	}
@@ -165,7 +165,7 @@ func upTo(most money.Decimal) bound {
 }
 
 // number is nil where n is absent or wrong.
-func (p *parser) number(n *tree.Node, b bound) *money.Decimal {
+func (p *parser) number(n *syntax.Node, b bound) *money.Decimal {
 	if !p.Scalar(n) {
 		return nil
 	}
@@ -176,7 +176,7 @@ func (p *parser) number(n *tree.Node, b bound) *money.Decimal {
 	return p.within(n, a.Value, err, b)
 }
 
-func (p *parser) within(n *tree.Node, value money.Decimal, err error, b bound) *money.Decimal {
+func (p *parser) within(n *syntax.Node, value money.Decimal, err error, b bound) *money.Decimal {
 	if err == nil && !b.holds(value) {
 		err = fmt.Errorf("%s is out of range; it must be %s", value, b.words)
 	}
@@ -187,7 +187,7 @@ func (p *parser) within(n *tree.Node, value money.Decimal, err error, b bound) *
 }
 
 // amount reads a sum of money, and the currency that it or its key names.
-func (p *parser) amount(n *tree.Node) (*money.Decimal, money.Currency) {
+func (p *parser) amount(n *syntax.Node) (*money.Decimal, money.Currency) {
 	if !p.Scalar(n) {
 		return nil, ""
 	}
@@ -209,7 +209,7 @@ func (p *parser) amount(n *tree.Node) (*money.Decimal, money.Currency) {
 }
 
 // ownAmount reads a sum that must be in the case's currency.
-func (p *parser) ownAmount(n *tree.Node) *money.Decimal {
+func (p *parser) ownAmount(n *syntax.Node) *money.Decimal {
 	value, currency := p.amount(n)
 	if currency != "" && currency != p.c.Currency {
 		p.failf(n, "this is in %s, which is not the case's currency; convert it, or set currency: %s", currency, currency)
@@ -218,7 +218,7 @@ func (p *parser) ownAmount(n *tree.Node) *money.Decimal {
 }
 
 // period reads a count of days or months, which may be typed as "4 weeks".
-func (p *parser) period(n *tree.Node, in notation.Span) *money.Decimal {
+func (p *parser) period(n *syntax.Node, in notation.Span) *money.Decimal {
 	if count, ok := notation.Period(n.String(), in, notation.Neither); ok {
 		return &count
 	}

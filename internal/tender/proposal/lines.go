@@ -9,7 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // Keys of a line and of a tier.
@@ -31,8 +31,8 @@ var lineSynonyms = []struct {
 }
 
 // fields returns a map's values by known key. An unknown key is a problem unless it can only be wording.
-func (d *Decoder) fields(parent *tree.Node, where string, known []string) map[string]*tree.Node {
-	fields := make(map[string]*tree.Node, len(parent.Children))
+func (d *Decoder) fields(parent *syntax.Node, where string, known []string) map[string]*syntax.Node {
+	fields := make(map[string]*syntax.Node, len(parent.Children))
 	for _, n := range parent.Entries() {
 		key := n.Key
 		if !d.Strict && !slices.Contains(known, key) {
@@ -50,7 +50,7 @@ func (d *Decoder) fields(parent *tree.Node, where string, known []string) map[st
 			fields[key] = n
 		case key == "price":
 			d.Addf(n, "price in %s could be for one unit or for all; write unit_price or amount", where)
-		case isTerm(key) && n.Kind != tree.Null:
+		case isTerm(key) && n.Kind != syntax.Null:
 			d.Addf(n, "%s is a term of the whole bid, and has no place in %s; move it under terms", notation.Quote(n.Key), where)
 		case d.Strict || !harmless(key, n, known):
 			d.Unknown(n, where, known)
@@ -68,19 +68,19 @@ func isTerm(key string) bool {
 var labelEndings = []string{"id", "no", "number", "code", "ref", "position", "pos", "row", "ean", "gtin", "upc", "mpn", "barcode", "unspsc", "cpv"}
 
 // harmless reports whether an unknown key cannot bear on a price.
-func harmless(key string, n *tree.Node, known []string) bool {
-	if n.Kind == tree.Null || isWording(key) {
+func harmless(key string, n *syntax.Node, known []string) bool {
+	if n.Kind == syntax.Null || isWording(key) {
 		return true
 	}
-	nearest, distance := tree.Nearest(key, known)
+	nearest, distance := syntax.Nearest(key, known)
 	if distance <= 1+len(nearest)/8 || notation.IsCost(key) {
 		return false
 	}
 	last := key[strings.LastIndexByte(key, '_')+1:]
-	return !holdsFigure(n) && n.Kind != tree.Bool || n.IsScalar() && slices.Contains(labelEndings, last)
+	return !holdsFigure(n) && n.Kind != syntax.Bool || n.IsScalar() && slices.Contains(labelEndings, last)
 }
 
-func (d *Decoder) line(n *tree.Node) offer.Line {
+func (d *Decoder) line(n *syntax.Node) offer.Line {
 	f := d.fields(n, "a line", LineKeys)
 	text := func(key string) string {
 		d.Scalar(f[key])
@@ -107,16 +107,16 @@ func (d *Decoder) line(n *tree.Node) offer.Line {
 	if line.Amount = own.price(f["amount"], &line.Currency); line.Amount != nil && f["amount"].At() != line.At {
 		line.AmountAt = f["amount"].At()
 	}
-	if d.Is(f["tiers"], tree.List) {
+	if d.Is(f["tiers"], syntax.List) {
 		own.tiers(&line, f["tiers"])
 	}
 	return line
 }
 
-func (d *Decoder) tiers(line *offer.Line, list *tree.Node) {
+func (d *Decoder) tiers(line *offer.Line, list *syntax.Node) {
 	seen := map[string]bool{}
 	for _, n := range list.Items() {
-		if !d.Is(n, tree.Map) {
+		if !d.Is(n, syntax.Map) {
 			continue
 		}
 		before := d.Len()
@@ -135,7 +135,7 @@ func (d *Decoder) tiers(line *offer.Line, list *tree.Node) {
 	}
 }
 
-func (d *Decoder) count(n *tree.Node) *money.Decimal {
+func (d *Decoder) count(n *syntax.Node) *money.Decimal {
 	if !d.Scalar(n) || n.String() == "" {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (d *Decoder) count(n *tree.Node) *money.Decimal {
 }
 
 // price reads an amount, which is nil for "No bid". One that names a currency sets it or must agree with it.
-func (d *Decoder) price(n *tree.Node, currency *money.Currency) *money.Decimal {
+func (d *Decoder) price(n *syntax.Node, currency *money.Currency) *money.Decimal {
 	if !d.Scalar(n) || notation.NoBid(n.Text) {
 		return nil
 	}

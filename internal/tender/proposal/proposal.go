@@ -10,12 +10,12 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // A Decoder turns the nodes of one file into offers.
 type Decoder struct {
-	*tree.Problems
+	*syntax.Problems
 	// Style is the file's. Its currencies are the case's, and each offer's own go before them.
 	Style notation.Style
 	// Named lists the terms that the case names, which are never taken for slips.
@@ -34,14 +34,14 @@ var wording = []string{
 func isWording(key string) bool { return slices.Contains(wording, key) }
 
 // StyleOf infers from its typed values how a file writes numbers and dates.
-func StyleOf(root *tree.Node, hints ...money.Currency) notation.Style {
+func StyleOf(root *syntax.Node, hints ...money.Currency) notation.Style {
 	var survey notation.Survey
-	var walk func(*tree.Node)
-	walk = func(n *tree.Node) {
+	var walk func(*syntax.Node)
+	walk = func(n *syntax.Node) {
 		if isWording(strings.ToLower(n.Key)) {
 			return
 		}
-		if n.Kind == tree.String || n.Kind == tree.Numeral {
+		if n.Kind == syntax.String || n.Kind == syntax.Numeral {
 			survey.See(n.Text)
 		}
 		for _, child := range n.Children {
@@ -64,20 +64,20 @@ func fold(key string) string {
 }
 
 // File decodes a supplier's file.
-func (d *Decoder) File(root *tree.Node) *offer.Offer {
+func (d *Decoder) File(root *syntax.Node) *offer.Offer {
 	o := &offer.Offer{At: root.At()}
-	if root.Kind != tree.Map {
+	if root.Kind != syntax.Map {
 		d.Addf(root, "this is not a proposal; write one with the keys id, terms and lines")
 		return o
 	}
-	var stated []*tree.Node
-	parts := map[string]*tree.Node{}
+	var stated []*syntax.Node
+	parts := map[string]*syntax.Node{}
 	for _, n := range root.Entries() {
 		key := fold(n.Key)
 		canonical, known := notation.TermName(n.Key)
-		nearest, distance := tree.Nearest(key, []string{"terms", "lines", "submitted", "valid_until"})
+		nearest, distance := syntax.Nearest(key, []string{"terms", "lines", "submitted", "valid_until"})
 		switch {
-		case n.Kind == tree.Null:
+		case n.Kind == syntax.Null:
 		case key == "id" || key == "name" || key == "terms" || key == "lines":
 			if first := parts[key]; first != nil {
 				d.Addf(n, "%s also stands at %s; keep one", key, first.At())
@@ -107,12 +107,12 @@ func (d *Decoder) File(root *tree.Node) *offer.Offer {
 	return o
 }
 
-func holdsFigure(n *tree.Node) bool {
+func holdsFigure(n *syntax.Node) bool {
 	return notation.IsNumber(n.Text) || slices.ContainsFunc(n.Children, holdsFigure)
 }
 
 // holdsCost reports whether a figure stands anywhere under a key that sounds like a cost, or has a currency.
-func holdsCost(n *tree.Node) bool {
+func holdsCost(n *syntax.Node) bool {
 	if a, err := (notation.Style{Mark: notation.Point}).Amount(n.Text); err == nil && a.Money && n.Key != "" && !aboutSupplier(n.Key) {
 		return true
 	}
@@ -127,8 +127,8 @@ func aboutSupplier(key string) bool {
 }
 
 // Fill adds to o the terms that stand directly in its entry, those under terms, and its lines.
-func (d Decoder) Fill(o *offer.Offer, stated []*tree.Node, terms, lines *tree.Node) {
-	if d.Is(terms, tree.Map) {
+func (d Decoder) Fill(o *offer.Offer, stated []*syntax.Node, terms, lines *syntax.Node) {
+	if d.Is(terms, syntax.Map) {
 		stated = slices.Concat(stated, terms.Entries())
 	}
 	d.Style = d.styleFor(stated, lines)
@@ -136,9 +136,9 @@ func (d Decoder) Fill(o *offer.Offer, stated []*tree.Node, terms, lines *tree.No
 	for _, n := range stated {
 		d.term(o, n.Key, n)
 	}
-	if d.Is(lines, tree.List) {
+	if d.Is(lines, syntax.List) {
 		for _, n := range lines.Items() {
-			if d.Is(n, tree.Map) {
+			if d.Is(n, syntax.Map) {
 				o.Lines = append(o.Lines, d.line(n))
 			}
 		}
@@ -162,7 +162,7 @@ func adjusted(o *offer.Offer) bool {
 }
 
 // styleFor puts the currencies that one offer names before the case's.
-func (d *Decoder) styleFor(stated []*tree.Node, lines *tree.Node) notation.Style {
+func (d *Decoder) styleFor(stated []*syntax.Node, lines *syntax.Node) notation.Style {
 	var survey notation.Survey
 	for _, n := range stated {
 		if name, _ := notation.TermName(n.Key); name == notation.CurrencyName {
@@ -174,9 +174,9 @@ func (d *Decoder) styleFor(stated []*tree.Node, lines *tree.Node) notation.Style
 		}
 	}
 	for _, n := range slices.Concat(stated, lines.Items()) {
-		for _, value := range append([]*tree.Node{n}, n.Entries()...) {
+		for _, value := range append([]*syntax.Node{n}, n.Entries()...) {
 			switch {
-			case value.Kind != tree.String || isWording(value.Key):
+			case value.Kind != syntax.String || isWording(value.Key):
 			case strings.EqualFold(value.Key, notation.CurrencyName):
 				survey.See(value.Text + " 0")
 			case notation.IsNumber(value.Text) && (notation.IsCost(value.Key) || strings.EqualFold(value.Key, "amount")):

@@ -10,23 +10,23 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 // StyleAt returns the style in which to read one scalar. A number of JSON or YAML has a decimal
 // point, unless a person typed it in a file with decimal commas. A total typed as 120.000 stays
 // open, since a sum of money has no thousandths.
-func (d *Decoder) StyleAt(n *tree.Node, total bool) notation.Style {
+func (d *Decoder) StyleAt(n *syntax.Node, total bool) notation.Style {
 	style := d.Style
 	thousandths := len(style.Currencies) > 0 && style.Currencies[0].Places() > 2
 	last := strings.LastIndexAny(n.Text, "0123456789")
 	switch {
-	case n.Kind == tree.Number:
+	case n.Kind == syntax.Number:
 		style.Mark = notation.Point
 	case style.Mark == notation.Comma:
 	case total && !thousandths && last > 3 && n.Text[last] == '0' && n.Text[last-3] == '.':
 		style.Mark = 0 // YAML makes everyone write 12.5, so that proves nothing of 120.000
-	case n.Kind == tree.Numeral:
+	case n.Kind == syntax.Numeral:
 		style.Mark = notation.Point
 	}
 	return style
@@ -35,7 +35,7 @@ func (d *Decoder) StyleAt(n *tree.Node, total bool) notation.Style {
 // slipOf returns the term that a name is most likely a slip for. A custom term counts for
 // nothing in the price, so "frieght" would be lost.
 func (d *Decoder) slipOf(name string) string {
-	nearest, distance := tree.Nearest(name, []string{
+	nearest, distance := syntax.Nearest(name, []string{
 		offer.Price, offer.Freight, "shipping", offer.AnnualCost, offer.DiscountPercent, "discount",
 		offer.TaxRate, offer.TaxIncluded, notation.CurrencyName, notation.ValidUntilName, notation.SubmittedName,
 	})
@@ -45,27 +45,27 @@ func (d *Decoder) slipOf(name string) string {
 	return nearest
 }
 
-func (d *Decoder) term(o *offer.Offer, name string, n *tree.Node) {
+func (d *Decoder) term(o *offer.Offer, name string, n *syntax.Node) {
 	const longestName = 200 // of a nested term, whose name joins the keys that lead to it
 	canonical, known := notation.TermName(name)
 	amount, currency := moneyParts(n)
 	switch {
-	case n.Kind == tree.Null:
+	case n.Kind == syntax.Null:
 	case canonical == "":
 		d.Addf(n, "the term %s has no letter or digit in its name; rename it", notation.Quote(name))
 	case !known && d.slipOf(canonical) != "":
 		d.Addf(n, "unknown term %s; did you mean %s?", notation.Quote(name), d.slipOf(canonical))
-	case canonical == "lines" && n.Kind == tree.List:
+	case canonical == "lines" && n.Kind == syntax.List:
 		d.Addf(n, "lines stands inside terms; move it out, beside terms")
 	case n.IsScalar():
 		d.Check(n, d.StyleAt(n, canonical == offer.Price).Set(o, name, n.Text, n.At()))
 	case amount != nil:
 		d.Check(n, d.StyleAt(amount, canonical == offer.Price).Set(o, name, amount.Text+" "+currency.String(), amount.At()))
-	case canonical == offer.Freight && n.Kind == tree.Map:
+	case canonical == offer.Freight && n.Kind == syntax.Map:
 		d.freightByLot(o, n)
 	case known:
 		d.Scalar(n)
-	case n.Kind == tree.List && !holdsCost(n) && !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return !c.IsScalar() }):
+	case n.Kind == syntax.List && !holdsCost(n) && !slices.ContainsFunc(n.Children, func(c *syntax.Node) bool { return !c.IsScalar() }):
 		var texts []string
 		for _, item := range n.Children {
 			texts = append(texts, item.String())
@@ -76,7 +76,7 @@ func (d *Decoder) term(o *offer.Offer, name string, n *tree.Node) {
 	default:
 		for i, child := range n.Children {
 			key := child.Key
-			if n.Kind == tree.List {
+			if n.Kind == syntax.List {
 				key = strconv.Itoa(i + 1)
 			}
 			d.term(o, name+"_"+key, child)
@@ -85,7 +85,7 @@ func (d *Decoder) term(o *offer.Offer, name string, n *tree.Node) {
 }
 
 // moneyParts recognises {amount: 1200, currency: EUR}.
-func moneyParts(n *tree.Node) (amount, currency *tree.Node) {
+func moneyParts(n *syntax.Node) (amount, currency *syntax.Node) {
 	amount, currency = n.Get("amount"), n.Get("currency")
 	if amount.IsScalar() && (len(n.Children) == 1 || len(n.Children) == 2 && currency.IsScalar()) {
 		return amount, currency
@@ -93,7 +93,7 @@ func moneyParts(n *tree.Node) (amount, currency *tree.Node) {
 	return nil, nil
 }
 
-func (d *Decoder) freightByLot(o *offer.Offer, byLot *tree.Node) {
+func (d *Decoder) freightByLot(o *offer.Offer, byLot *syntax.Node) {
 	if o.FreightByLot != nil {
 		d.Check(byLot, errors.New("freight by lot is given twice; keep one"))
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
@@ -77,7 +77,7 @@ func answer[T any](w http.ResponseWriter, status int, body T) error {
 func decode[T any](w http.ResponseWriter, r *http.Request, into *T) error {
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxJSON))
 	if err == nil {
-		err = strict.Decode(data, into)
+		err = strictjson.Decode(data, into)
 	}
 	if err != nil {
 		return Refuse(http.StatusBadRequest, "the body is not the JSON that openapi.yaml describes: %v", err)

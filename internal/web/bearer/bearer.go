@@ -12,7 +12,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 // Schema names the format of a Grant.
@@ -64,7 +64,7 @@ func Parse(data []byte) (Grants, error) {
 			continue
 		}
 		var g Grant
-		err := strict.Decode(line, &g)
+		err := strictjson.Decode(line, &g)
 		if err == nil {
 			err = g.check()
 		}

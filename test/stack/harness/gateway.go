@@ -21,8 +21,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bidproof/bidproof/internal/gateway/client"
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/policy"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 )
@@ -187,7 +187,7 @@ func (s *Stack) deployGateway() error {
 	text, err := policy.Standard(settings, s.Template.Region, []netip.Prefix{netip.MustParsePrefix(bridge + "/32"), netip.MustParsePrefix(bedrockHost + "/32")})
 	pair, _ := json.Marshal(deployment.TLSSecret{Certificate: string(s.authority.Certificate), Key: string(s.authority.Key)})
 	if err := errors.Join(err, s.CreateTable(s.Target.GatewayTable), s.createSecret(settings.TLSSecret(), pair),
-		table.New(s.Admin, s.Target.GatewayTable).Update(s.ctx, table.Revision{Text: string(text), Version: 1, Standard: true})); err != nil {
+		dynamo.New(s.Admin, s.Target.GatewayTable).Update(s.ctx, dynamo.Revision{Text: string(text), Version: 1, Standard: true})); err != nil {
 		return err
 	}
 	s.Gateway, err = s.runGatewayImage(settings.Gateway)

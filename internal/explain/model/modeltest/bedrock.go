@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 // These types are decoded strictly, so a sampling field, a forced tool choice or "strict" is refused.
@@ -117,7 +117,7 @@ func decode(body io.Reader, request any) error {
 	if err != nil {
 		return err
 	}
-	return strict.Decode(data, request)
+	return strictjson.Decode(data, request)
 }
 
 func readConverse(body io.Reader) (c Conversation, err error) {

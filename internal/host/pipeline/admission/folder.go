@@ -13,7 +13,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/stage/admit"
 )
 
@@ -54,7 +54,7 @@ func open(ctx context.Context, inbox *s3.Store, upload deployment.Upload, origin
 		if err != nil {
 			return r, err
 		}
-		if strict.Decode(object.Data, &f.pins) != nil || f.pins == nil || f.pins.Schema != pipeline.PinsSchema ||
+		if strictjson.Decode(object.Data, &f.pins) != nil || f.pins == nil || f.pins.Schema != pipeline.PinsSchema ||
 			len(f.pins.Inputs) == 0 || slices.ContainsFunc(f.pins.Inputs, func(in run.Input) bool { return !fs.ValidPath(in.Name) }) {
 			return r, run.Errorf(run.InvalidInput, "%s: the list of its sources cannot be read; submit it with the deployment's version of bidproof", f.name)
 		}

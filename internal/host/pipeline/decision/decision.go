@@ -17,7 +17,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 )
 
@@ -44,7 +44,7 @@ type call struct {
 func (c call) decode(into any, like string) error {
 	body, err := pipeline.BodyOf(c.request)
 	if err == nil {
-		err = strict.Decode(body, into)
+		err = strictjson.Decode(body, into)
 	}
 	if err != nil {
 		return run.Errorf(run.InvalidInput, "the body is not like %s: %v", like, err)

@@ -18,7 +18,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 )
 
 const (
@@ -111,7 +111,7 @@ func (a *attempt) collect(ctx context.Context, unfinished string) (*pipeline.Out
 		return podsFault(err)
 	}
 	var listing pipeline.Listing
-	if err = strict.Decode(manifest.Data, &listing); err == nil {
+	if err = strictjson.Decode(manifest.Data, &listing); err == nil {
 		err = listing.Check(a.admission)
 	}
 	if err != nil {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/gateway/table"
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -64,7 +64,7 @@ func correlated(ctx context.Context, env pipeline.Env, file *pipeline.File) (_ r
 	if err != nil || env.Gateway == "" {
 		return verdict, err
 	}
-	return correlate.Gateway(ctx, table.New(env.AWS, env.GatewayTable()), file.Admission, file.Outcome.RunIDs(), file.Claim, verdict)
+	return correlate.Gateway(ctx, dynamo.New(env.AWS, env.GatewayTable()), file.Admission, file.Outcome.RunIDs(), file.Claim, verdict)
 }
 
 func gated(ctx context.Context, env pipeline.Env, file *pipeline.File) (run.Verdict, error) {

@@ -16,7 +16,7 @@ import (
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
-	"github.com/bidproof/bidproof/internal/sandbox/guest"
+	"github.com/bidproof/bidproof/internal/sandbox/microvm"
 )
 
 // prove measures what the pod's identity is and what it may not do. The probes touch nothing but
@@ -49,7 +49,7 @@ func (w *Worker) prove(ctx context.Context) []evidence.Check {
 		evidence.Judge(evidence.AWSReadBack, w.holds(ctx, out, w.nonce), "an object that the pod stored reads back the same"),
 	}
 	if !w.NoVM {
-		checks = append(checks, guest.Checks(w.Root)...)
+		checks = append(checks, microvm.Checks(w.Root)...)
 	}
 	return checks
 }

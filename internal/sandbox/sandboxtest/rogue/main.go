@@ -17,8 +17,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/sandbox/proof/probe"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
 
 const result = role.OutputDir + "/" + role.ResultFile

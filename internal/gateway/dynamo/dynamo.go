@@ -1,5 +1,5 @@
-// Package table keeps the gateway's policy, log and budgets in one DynamoDB table. Every read is consistent.
-package table
+// Package dynamo keeps the gateway's policy, log and budgets in one DynamoDB table. Every read is consistent.
+package dynamo
 
 import (
 	"context"

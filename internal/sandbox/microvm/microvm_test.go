@@ -1,4 +1,4 @@
-package guest_test
+package microvm_test
 
 import (
 	"maps"
@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/sandbox/guest"
+	"github.com/bidproof/bidproof/internal/sandbox/microvm"
 )
 
 const (
@@ -44,7 +44,7 @@ func machine(t *testing.T, changes files) string {
 }
 
 func prepare(root string, noVM bool) error {
-	return guest.Prepare(filepath.Join(root, "proc/sys"), guest.Read(os.DirFS(root)), noVM)
+	return microvm.Prepare(filepath.Join(root, "proc/sys"), microvm.Read(os.DirFS(root)), noVM)
 }
 
 func holds(t *testing.T, root string, want files) {
@@ -68,14 +68,14 @@ func TestAProvenGuestIsPrepared(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := machine(t, c.before)
-			if evidence.FirstFailure(guest.Checks(os.DirFS(root))) == nil {
+			if evidence.FirstFailure(microvm.Checks(os.DirFS(root))) == nil {
 				t.Error("the checks pass before the init step")
 			}
 			if err := prepare(root, false); err != nil {
 				t.Fatal(err)
 			}
 			holds(t, root, c.after)
-			if err := evidence.FirstFailure(guest.Checks(os.DirFS(root))); err != nil {
+			if err := evidence.FirstFailure(microvm.Checks(os.DirFS(root))); err != nil {
 				t.Error(err)
 			}
 		})
@@ -99,7 +99,7 @@ func TestOneDoubtfulReadingStopsEveryWrite(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 			holds(t, root, files{userns: "0", modules: "0", kexec: "0"})
-			if proven := guest.Checks(os.DirFS(root))[0]; proven.Passed {
+			if proven := microvm.Checks(os.DirFS(root))[0]; proven.Passed {
 				t.Errorf("%+v", proven)
 			}
 		})
@@ -118,7 +118,7 @@ func TestADeploymentWithNoVMNeverWritesEvenInAGuest(t *testing.T) {
 
 func TestUnseenSettingsAreNotHardened(t *testing.T) {
 	root := machine(t, files{userns: absent, modules: absent, kexec: absent})
-	if hardened := guest.Checks(os.DirFS(root))[1]; hardened.Passed {
+	if hardened := microvm.Checks(os.DirFS(root))[1]; hardened.Passed {
 		t.Errorf("%+v", hardened)
 	}
 }

@@ -1,10 +1,10 @@
-package tree_test
+package syntax_test
 
 import (
 	"encoding/json"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/tender/tree"
+	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
 func FuzzATreeIsReadOrRefusedAndOnlyJSONIsJSON(f *testing.F) {
@@ -12,10 +12,10 @@ func FuzzATreeIsReadOrRefusedAndOnlyJSONIsJSON(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if root, err := tree.JSON(text); (root == nil) == (err == nil) || err == nil && !json.Valid([]byte(text)) {
+		if root, err := syntax.JSON(text); (root == nil) == (err == nil) || err == nil && !json.Valid([]byte(text)) {
 			t.Fatalf("as JSON: %v, %v", root, err)
 		}
-		if root, err := tree.YAML(text); (root == nil) == (err == nil) {
+		if root, err := syntax.YAML(text); (root == nil) == (err == nil) {
 			t.Fatalf("as YAML: %v, %v", root, err)
 		}
 	})

@@ -1,4 +1,4 @@
-package proof
+package selftest
 
 import (
 	"cmp"
@@ -7,8 +7,8 @@ import (
 	"syscall"
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/sandbox/proof/probe"
 	"github.com/bidproof/bidproof/internal/sandbox/seccomp"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
 
 // A fact is an observation, and whether it is what the policy demands.

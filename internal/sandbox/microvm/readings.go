@@ -1,6 +1,6 @@
-// Package guest tells a pod's own Nitro virtual machine from a kernel that it shares with others,
+// Package microvm tells a pod's own Nitro virtual machine from a kernel that it shares with others,
 // and sets up the kernel of the first kind only.
-package guest
+package microvm
 
 import (
 	"errors"

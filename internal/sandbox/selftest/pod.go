@@ -1,4 +1,4 @@
-package proof
+package selftest
 
 import (
 	"crypto/sha256"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/sandbox"
 )
 
@@ -29,7 +29,7 @@ func provenance(image fs.FS, bwrap sandbox.Bubblewrap) fact {
 	var pinned deployment.Provenance
 	record, err := fs.ReadFile(image, strings.TrimPrefix(deployment.ProvenancePath, "/"))
 	if err == nil {
-		err = strict.Decode(record, &pinned)
+		err = strictjson.Decode(record, &pinned)
 	}
 	if err != nil {
 		return fact{text: fmt.Sprintf("the image does not say which bubblewrap it holds: %v", err)}

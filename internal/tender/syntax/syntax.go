@@ -1,6 +1,6 @@
-// Package tree parses JSON and YAML into one kind of node, which knows its line and keeps each
+// Package syntax parses JSON and YAML into one kind of node, which knows its line and keeps each
 // number as it was written. A key that stands twice is an error in both.
-package tree
+package syntax
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
 //go:build linux
 
-package proof_test
+package selftest_test
 
 import (
 	"context"
@@ -15,14 +15,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/sandbox/proof"
 	"github.com/bidproof/bidproof/internal/sandbox/sandboxtest"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest"
 )
 
 func TestAsOrdinaryUser(t *testing.T) { sandboxtest.RepeatAsOrdinaryUser(t) }
 
 // subjects are a key, and a listener that stands for the supplier API or a metadata service.
-func subjects(t *testing.T) proof.Subjects {
+func subjects(t *testing.T) selftest.Subjects {
 	key := filepath.Join(t.TempDir(), "key")
 	if err := os.WriteFile(key, []byte("secret"), 0o600); err != nil {
 		t.Fatal(err)
@@ -32,7 +32,7 @@ func subjects(t *testing.T) proof.Subjects {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { listener.Close() })
-	return proof.Subjects{SecretFiles: []string{key}, Address: listener.Addr().String()}
+	return selftest.Subjects{SecretFiles: []string{key}, Address: listener.Addr().String()}
 }
 
 func ids(checks []evidence.Check, passed bool) (list []evidence.ID) {
@@ -51,8 +51,8 @@ func catalogued(profile ...evidence.Feature) []evidence.ID {
 }
 
 func TestEveryCheckInTheCataloguePasses(t *testing.T) {
-	for _, s := range []proof.Subjects{{}, subjects(t)} {
-		record, checks := proof.Prove(t.Context(), sandboxtest.New(t), s)
+	for _, s := range []selftest.Subjects{{}, subjects(t)} {
+		record, checks := selftest.Prove(t.Context(), sandboxtest.New(t), s)
 		if diff := cmp.Diff(catalogued(), ids(checks, true)); diff != "" {
 			t.Errorf("%v\n%s", evidence.FirstFailure(checks), diff)
 		}
@@ -67,7 +67,7 @@ func TestEachWeakeningFailsItsOwnChecks(t *testing.T) {
 	for _, w := range sandboxtest.Weakenings(s.SecretFiles[0]) {
 		t.Run(w.Name, func(t *testing.T) {
 			w.Apply(t)
-			_, checks := proof.Prove(t.Context(), sandboxtest.New(t), s)
+			_, checks := selftest.Prove(t.Context(), sandboxtest.New(t), s)
 			failed := ids(checks, false)
 			if i := slices.Index(failed, evidence.NetworkInterfaces); i >= 0 && w.Name == "network shared" {
 				failed = slices.Delete(failed, i, i+1) // It fails too, except on a machine that has only lo.
@@ -83,7 +83,7 @@ func TestARefusalWithoutItsControlShowsNothing(t *testing.T) {
 	s := subjects(t)
 	s.SecretFiles = append(s.SecretFiles, filepath.Join(t.TempDir(), "absent"))
 	s.Address = "127.0.0.1:0"
-	_, checks := proof.Prove(t.Context(), sandboxtest.New(t), s)
+	_, checks := selftest.Prove(t.Context(), sandboxtest.New(t), s)
 	if diff := cmp.Diff([]evidence.ID{evidence.HiddenSecrets, evidence.NetworkConnect}, ids(checks, false)); diff != "" {
 		t.Error(diff)
 	}
@@ -95,7 +95,7 @@ func TestARefusalWithoutItsControlShowsNothing(t *testing.T) {
 func TestAProbeThatNeverRanIsNotARefusal(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, checks := proof.Prove(ctx, sandboxtest.New(t), proof.Subjects{})
+	_, checks := selftest.Prove(ctx, sandboxtest.New(t), selftest.Subjects{})
 	if diff := cmp.Diff([]evidence.ID{evidence.LayerVersion, evidence.ControllerRecorded}, ids(checks, true)); diff != "" || len(checks) != len(catalogued()) {
 		t.Errorf("of %d checks, these passed:\n%s", len(checks), diff)
 	}
@@ -104,7 +104,7 @@ func TestAProbeThatNeverRanIsNotARefusal(t *testing.T) {
 func TestThePolicyHoldsWhereAFileWithoutAPathCannotBeStarted(t *testing.T) {
 	bwrap := sandboxtest.New(t).Bubblewrap().Path
 	sandboxtest.ReplaceBubblewrap(t, `exec `+bwrap+` "${@/#\/proc\/self\/fd\/3//input}"`)
-	record, checks := proof.Prove(t.Context(), sandboxtest.New(t), proof.Subjects{})
+	record, checks := selftest.Prove(t.Context(), sandboxtest.New(t), selftest.Subjects{})
 	if err := evidence.FirstFailure(checks); err != nil || slices.Contains(record.Arguments, "--symlink") {
 		t.Errorf("%v, with the arguments %q", err, record.Arguments)
 	}
@@ -113,7 +113,7 @@ func TestThePolicyHoldsWhereAFileWithoutAPathCannotBeStarted(t *testing.T) {
 func TestALeakedVariableIsRecordedWithoutItsValue(t *testing.T) {
 	bwrap := sandboxtest.New(t).Bubblewrap().Path
 	sandboxtest.ReplaceBubblewrap(t, `export AWS_SECRET_ACCESS_KEY=hunter2; exec `+bwrap+` "${@/#--clearenv/--new-session}"`)
-	_, checks := proof.Prove(t.Context(), sandboxtest.New(t), proof.Subjects{})
+	_, checks := selftest.Prove(t.Context(), sandboxtest.New(t), selftest.Subjects{})
 	if text, _ := json.Marshal(checks); !strings.Contains(string(text), "AWS_SECRET_ACCESS_KEY") || strings.Contains(string(text), "hunter2") {
 		t.Errorf("%s", text)
 	}

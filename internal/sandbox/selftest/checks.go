@@ -1,4 +1,4 @@
-package proof
+package selftest
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/sandbox"
-	"github.com/bidproof/bidproof/internal/sandbox/proof/probe"
 	"github.com/bidproof/bidproof/internal/sandbox/seccomp"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
 
 // checks is the table of what must have been observed: an id, the measurement and its control.

@@ -1,5 +1,5 @@
-// Package proof shows, by trying, that the sandbox on this machine refuses what its policy says it does.
-package proof
+// Package selftest shows, by trying, that the sandbox on this machine refuses what its policy says it does.
+package selftest
 
 import (
 	"cmp"
@@ -18,10 +18,10 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/strict"
+	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/sandbox"
-	"github.com/bidproof/bidproof/internal/sandbox/proof/probe"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
 
 // Subjects are what the controller has and a role must not.
@@ -118,7 +118,7 @@ func observe(ctx context.Context, s *sandbox.Sandbox, subjects Subjects) *trial 
 func runProbe(ctx context.Context, s *sandbox.Sandbox, call sandbox.Call) (o outcome) {
 	result, err := s.Run(ctx, call)
 	if o.process, o.err = result.Process, err; err == nil {
-		o.err = strict.Decode(result.Output, &o.Report)
+		o.err = strictjson.Decode(result.Output, &o.Report)
 	}
 	return o
 }

@@ -1,5 +1,5 @@
-// Package report ends each run on AWS, with its report or with its failure, and announces it.
-package report
+// Package finish ends each run on AWS, with its report or with its failure, and announces it.
+package finish
 
 import (
 	"context"

@@ -1,5 +1,5 @@
-// Package draft is the provisional recommendation that the writer role makes for the supplier API.
-package draft
+// Package recommendation is the provisional recommendation that the writer role makes for the supplier API.
+package recommendation
 
 import (
 	"github.com/bidproof/bidproof/internal/award"

@@ -1,5 +1,5 @@
-// Package strict decodes JSON that a less trusted party wrote.
-package strict
+// Package strictjson decodes JSON that a less trusted party wrote.
+package strictjson
 
 import (
 	"bytes"
