@@ -12,7 +12,7 @@ import (
 	"text/template"
 
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // The reference supplier API's names. Its namespace is Values.SupplierNamespace.

@@ -2,9 +2,9 @@
 package main
 
 import (
-	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline/bootstrap"
 	"github.com/bidproof/bidproof/internal/host/pipeline/intake"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 func main() { bootstrap.Main(deployment.Intake, intake.New) }

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/test/stack/harness"
 )
 

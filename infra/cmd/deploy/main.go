@@ -16,7 +16,7 @@ import (
 
 	"github.com/bidproof/bidproof/infra/internal/config"
 	"github.com/bidproof/bidproof/infra/internal/rollout"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 func main() {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/bidproof/bidproof/examples"
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"

@@ -33,8 +33,8 @@ import (
 
 	"github.com/bidproof/bidproof/deploy/manifest"
 	"github.com/bidproof/bidproof/infra/internal/config"
-	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/record/attest"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/test/stack/harness"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/bidproof/bidproof/infra/internal/config"
 	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // setUpGateway stores what no template should hold. Until it has, the gateway answers nobody.

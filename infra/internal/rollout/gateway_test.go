@@ -12,7 +12,7 @@ import (
 
 	"github.com/bidproof/bidproof/infra/internal/config"
 	"github.com/bidproof/bidproof/internal/gateway/dynamo"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/test/stack/harness"
 )
 

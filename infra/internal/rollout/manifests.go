@@ -17,7 +17,7 @@ import (
 
 	"github.com/bidproof/bidproof/deploy/manifest"
 	"github.com/bidproof/bidproof/infra/internal/config"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // eksManifests are the objects that only a deployment on EKS has.

@@ -3,7 +3,7 @@ package stacks
 import (
 	"slices"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // calls lists what each function's own code may do. Whoever writes a key also reads it,

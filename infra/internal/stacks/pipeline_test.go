@@ -12,7 +12,7 @@ import (
 	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
 
 	"github.com/bidproof/bidproof/infra/template"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 func TestEachFunctionHasItsSettingsAndARoleOfItsOwn(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // WritePlaceholders fills dir as Artifacts.Functions with files that cannot run, for a template that is only read.

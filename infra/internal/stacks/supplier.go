@@ -6,7 +6,7 @@ import (
 
 	"github.com/bidproof/bidproof/deploy/manifest"
 	"github.com/bidproof/bidproof/infra/internal/config"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // addSupplier makes the supplier API's two secrets, and the way to the reference one from outside the cluster.

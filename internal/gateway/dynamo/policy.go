@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"github.com/bidproof/bidproof/internal/gateway/policy"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // A Revision is the policy as it was written. Version 0 means that there is none yet.

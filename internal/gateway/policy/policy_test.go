@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/gateway/policy"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 func TestAFaultyPolicyIsRefusedWithItsRemedy(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
 	"github.com/bidproof/bidproof/internal/gateway/policy"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // The files of a gateway on one machine. The secret NAME is the file secrets/NAME.json.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // ParseUpload reads EventBridge's "Object Created" event, whose key is not URL-encoded.

@@ -11,7 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // name returns the IAM action and resource of a request. One that it does not know gets a name

@@ -25,7 +25,7 @@ import (
 
 	"github.com/bidproof/bidproof/deploy/manifest"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // The supplier API's keys.

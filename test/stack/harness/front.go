@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // A Call is one request to an AWS service, a function or the supplier API.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/infra/template"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // A function runs the real binary of one Lambda, under the template's environment and timeout, with

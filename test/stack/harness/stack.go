@@ -29,7 +29,7 @@ import (
 	"github.com/bidproof/bidproof/infra/template"
 	"github.com/bidproof/bidproof/internal/explain/model/modeltest"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 )
 
 // The stack has a network of its own, so its addresses are fixed. Pods reach it at the bridge's.

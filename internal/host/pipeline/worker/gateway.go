@@ -12,8 +12,8 @@ import (
 	"github.com/bidproof/bidproof/internal/explain/model"
 	"github.com/bidproof/bidproof/internal/gateway/client"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
-	"github.com/bidproof/bidproof/internal/host/deployment"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/stage/work"
 )
