@@ -20,6 +20,8 @@ COMPLETER = $(BIN)/bidproof
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := 2.12.2
 GOVULNCHECK := v1.10.0
+AXE_CORE := 4.14.1
+AXE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bidproof/axe
 
 .PHONY: build demo test-packages test test-kills lint bench fuzz race vuln install uninstall clean help
 
@@ -35,6 +37,8 @@ demo: ## Run the workstation case
 
 test-packages:
 	@scripts/need bubblewrap compiler libseccomp node libreoffice chromium poppler tesseract
+	@grep -qs '"version": "$(AXE_CORE)"' '$(AXE)/node_modules/axe-core/package.json' || \
+		npm install --prefix '$(AXE)' --no-audit --no-fund --no-update-notifier --ignore-scripts axe-core@$(AXE_CORE)
 
 test: test-packages ## Run every test that needs no cluster
 	@$(MAKE) --no-print-directory test-seccomp
