@@ -20,7 +20,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/service"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/host/pipeline"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 type flags struct {
@@ -81,7 +81,7 @@ func printToken(ctx context.Context, c gateway.Config, caseID string) error {
 		return err
 	}
 	minted, err := key.Mint(token.Grant{
-		Tenant: run.DefaultTenant, Batch: run.NewID(), Attempt: 1, Case: caseID, Expires: time.Now().Add(time.Hour), Budget: token.CaseBudget(),
+		Tenant: ident.DefaultTenant, Batch: ident.NewID(), Attempt: 1, Case: caseID, Expires: time.Now().Add(time.Hour), Budget: token.CaseBudget(),
 	})
 	if err == nil {
 		_, err = fmt.Println(minted)

@@ -14,7 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/policy"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/gateway/token"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // A decision is one request on its way through the gateway.
@@ -60,7 +60,7 @@ func (d *decision) decide(ctx context.Context) policy.Reason {
 
 // answerable returns the run that answers for an allowed request. Only then is it known that the request id
 // names a run of this grant, so a refusal stays the whole batch's.
-func (d *decision) answerable() run.ID {
+func (d *decision) answerable() ident.ID {
 	switch id := runOf(d.record.RequestID); {
 	case d.rule.Tier == policy.Key && id != "":
 		return id
@@ -71,9 +71,9 @@ func (d *decision) answerable() run.ID {
 }
 
 // runOf returns the run that a request id or an idempotency key starts with.
-func runOf(value string) run.ID {
+func runOf(value string) ident.ID {
 	id, _, _ := strings.Cut(value, "-")
-	return run.ID(id)
+	return ident.ID(id)
 }
 
 func (d *decision) failed(reason policy.Reason, err error) policy.Reason {

@@ -34,14 +34,10 @@ const (
 //go:embed page.css
 var stylesheet string
 
-// HTML returns report.html. It fails if the model's accepted answer does not pass the gates.
+// HTML returns report.html.
 func HTML(r *Run) ([]byte, error) {
-	analysis, err := r.Evidence.Explanation.Analysis(r.Comparison)
-	if err != nil {
-		return nil, err
-	}
-	p := &page{Run: r, c: r.Comparison, analysis: analysis, linked: map[string]bool{}}
-	for _, link := range strings.Split(prose.HTML(analysis.Blocks), `<a href="#`)[1:] {
+	p := &page{Run: r, c: r.Comparison, linked: map[string]bool{}}
+	for _, link := range strings.Split(prose.HTML(r.Analysis.Blocks), `<a href="#`)[1:] {
 		anchor, _, _ := strings.Cut(link, `"`)
 		p.linked[anchor] = true
 	}
@@ -92,9 +88,8 @@ var statusTones = map[award.Status]tone{award.Recommended: good, award.NeedsRevi
 
 type page struct {
 	*Run
-	c        *award.Comparison
-	out      bytes.Buffer
-	analysis memo.Analysis
+	c   *award.Comparison
+	out bytes.Buffer
 	// linked holds the anchors that the analysis links to. No limit leaves them out.
 	linked   map[string]bool
 	contents []heading

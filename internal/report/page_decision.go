@@ -32,7 +32,7 @@ func (p *page) decision() {
 		p.write(tile, "Estimate", p.amount(c.Estimate), p.estimateSource())
 	}
 	p.write(`<div><dt>Eligible bids</dt><dd>§ of §</dd></div>`, c.Count((*award.Bid).IsEligible), len(c.Suppliers))
-	if flags := p.Evidence.Explanation.Flags(c); len(flags) > 0 {
+	if flags := memo.Flags(c, p.Evidence.Explanation.InVain()); len(flags) > 0 {
 		var kinds []string
 		for _, f := range flags {
 			if label := strings.ToLower(f.Code.Info().Label); !slices.Contains(kinds, label) {
@@ -52,7 +52,7 @@ func (p *page) decision() {
 
 // flags gives each code one box, so that many of one kind never hide another.
 func (p *page) flags() {
-	all := p.Evidence.Explanation.Flags(p.c)
+	all := memo.Flags(p.c, p.Evidence.Explanation.InVain())
 	if len(all) == 0 {
 		return
 	}
@@ -123,10 +123,10 @@ func (p *page) margins(o *award.Outcome) {
 
 func (p *page) memo() {
 	p.section("memo", "Memo")
-	if p.analysis.Blocks != nil {
-		p.write(`<div class="analysis">§</div>`, markup(prose.HTML(p.analysis.Blocks)))
+	if p.Analysis.Blocks != nil {
+		p.write(`<div class="analysis">§</div>`, markup(prose.HTML(p.Analysis.Blocks)))
 	} else {
 		p.write(`<p><strong>§</strong> §</p>`, memo.Headline(p.c), memo.Reason(p.c))
 	}
-	p.write(`<p class="aside">§ The whole memo is §.</p>`, memo.Authorship(p.analysis), run.MemoFile)
+	p.write(`<p class="aside">§ The whole memo is §.</p>`, memo.Authorship(p.Analysis), run.MemoFile)
 }

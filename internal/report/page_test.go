@@ -181,6 +181,7 @@ func explained(r *report.Run, more string) *report.Run {
 	answer := modeltest.Answer(&given)
 	answer.Analysis += more
 	r.Evidence.Explanation = explanation.Record{Model: "openai:test", Accepted: &answer}
+	r.Analysis = expect.Must(explanation.Analysis(r.Comparison, r.Evidence.Explanation))
 	return r
 }
 
@@ -192,9 +193,6 @@ func TestEachFigureOfAModelsAnalysisLinksToItsWorking(t *testing.T) {
 		if !bytes.Contains(expect.Must(report.HTML(r)), []byte(`<a href="#bid-`)) {
 			t.Error("no figure is a link")
 		}
-	}
-	if _, err := report.HTML(explained(named(t, "workstations"), "\n\nIt costs 5.")); err == nil {
-		t.Error("an analysis that fails the gates was shown")
 	}
 }
 

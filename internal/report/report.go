@@ -27,6 +27,7 @@ type Run struct {
 	Comparison *award.Comparison
 	Evidence   *run.Evidence
 	Summary    *run.Summary
+	Analysis   memo.Analysis
 }
 
 const (

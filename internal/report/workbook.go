@@ -248,7 +248,7 @@ func (w *workbook) findings() {
 	for _, p := range w.c.Passages {
 		add("Not understood", "", award.CodeInfo{Label: string(p.At), Action: memo.Fate(p.Fate) + "."}, p.Text)
 	}
-	for _, f := range w.Evidence.Explanation.Flags(w.c) {
+	for _, f := range memo.Flags(w.c, w.Evidence.Explanation.InVain()) {
 		add("Point to check", f.Lot, f.Code.Info(), f.Message)
 	}
 	for _, note := range w.c.Remarks() {

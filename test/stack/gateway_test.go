@@ -25,6 +25,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/record/deployment"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/test/stack/harness"
 )
@@ -58,7 +59,7 @@ func call(t *testing.T, via *client.Client, grant token.Grant, method, address s
 }
 
 // upstreamLog returns what the supplier API itself logged of a batch.
-func upstreamLog(t *testing.T, batch run.ID) []run.Call {
+func upstreamLog(t *testing.T, batch run.ID) []evidence.Call {
 	log := harness.Must(supplierapi.NewClient(supplierapi.Config{URL: supplierURL(""), Key: harness.AuditKey, CA: harness.Must(os.ReadFile(stack.CAFile))(t)}))(t)
 	return harness.Must(log.Requests(t.Context(), batch))(t)
 }

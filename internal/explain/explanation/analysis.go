@@ -11,7 +11,7 @@ import (
 
 // Analysis returns what is published of the turn. It fills in the very blocks that the gates read, so that
 // what is shown is what was checked, and fails if they do not pass. Each figure links to its memo.Anchor.
-func (e Record) Analysis(c *award.Comparison) (memo.Analysis, error) {
+func Analysis(c *award.Comparison, e Record) (memo.Analysis, error) {
 	if e.Accepted == nil {
 		return memo.Analysis{Model: e.Model}, nil
 	}

@@ -21,7 +21,7 @@ import (
 // published returns the whole memo, and the analysis as the report has it.
 func published(t *testing.T, c *award.Comparison, e Record) (markdown, page string) {
 	t.Helper()
-	a, err := e.Analysis(c)
+	a, err := Analysis(c, e)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestTheMemoSaysWhoWroteIt(t *testing.T) {
 	}
 
 	answer.Analysis += " It saves 5."
-	if _, err := accepted.Analysis(c); err == nil {
+	if _, err := Analysis(c, accepted); err == nil {
 		t.Error("an answer that fails the gates was rendered")
 	}
 }

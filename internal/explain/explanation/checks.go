@@ -34,11 +34,6 @@ func Checks(c *award.Comparison, e Record) []evidence.Check {
 	return []evidence.Check{evidence.Judge(evidence.ModelUsedEvidence, unread, read), second}
 }
 
-// Grounded reports whether the model has read the evidence, at an endpoint that counted its tokens.
-func (e Record) Grounded() bool {
-	return e.EvidenceCalls > 0 && e.InputTokens > 0 && e.OutputTokens > 0
-}
-
 // controls shows on this very comparison that gate tells a good answer from three bad ones.
 func controls(c *award.Comparison, gate func(*sheet, Answer) []Rejection) error {
 	if len(c.Suppliers) == 0 || c.Suppliers[0].Source == "" {
@@ -64,9 +59,9 @@ func controls(c *award.Comparison, gate func(*sheet, Answer) []Rejection) error 
 		answer Answer
 		rules  []Rule
 	}{
-		{"a wrong choice", Answer{wrong, good.Awards, good.Analysis}, []Rule{RuleChoice}},
-		{"a choice made only in prose", Answer{nil, nil, good.Analysis + " We recommend {{" + key + ".name}}."}, []Rule{RuleChoice, RuleVerdict}},
-		{"a missing citation", Answer{good.RecommendedSupplier, good.Awards, uncited}, []Rule{RuleCitation}},
+		{"a wrong choice", Answer{RecommendedSupplier: wrong, Awards: good.Awards, Analysis: good.Analysis}, []Rule{RuleChoice}},
+		{"a choice made only in prose", Answer{RecommendedSupplier: nil, Awards: nil, Analysis: good.Analysis + " We recommend {{" + key + ".name}}."}, []Rule{RuleChoice, RuleVerdict}},
+		{"a missing citation", Answer{RecommendedSupplier: good.RecommendedSupplier, Awards: good.Awards, Analysis: uncited}, []Rule{RuleCitation}},
 	} {
 		if !slices.ContainsFunc(gate(s, control.answer), func(r Rejection) bool { return slices.Contains(control.rules, r.Rule) }) {
 			return errors.New("the gates passed " + control.name)

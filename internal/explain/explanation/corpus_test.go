@@ -56,7 +56,7 @@ func TestEveryTruthfulMemoPasses(t *testing.T) {
 		for _, rejection := range Gate(s.c, answer) {
 			t.Errorf("%s: %s", s.name, rejection)
 		}
-		if a, err := (Record{Accepted: &answer}).Analysis(s.c); err == nil && strings.ContainsAny(prose.Markdown(a.Blocks), "{}\uE000") {
+		if a, err := Analysis(s.c, Record{Accepted: &answer}); err == nil && strings.ContainsAny(prose.Markdown(a.Blocks), "{}\uE000") {
 			t.Errorf("%s: a reference was not filled in", s.name)
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/bidproof/bidproof/internal/report/prose"
 )
 
-// A Rule names what an answer broke. Rules are stored in the evidence.
-type Rule string
-
 // The rules of the gates, and RuleTurn for an answer that was not given in the way that the turn asks.
 const (
 	RuleChoice      Rule = "choice"
@@ -77,7 +74,7 @@ func (s *sheet) inspect(a Answer) *gate {
 }
 
 func (g *gate) reject(rule Rule, sentence, remedy string, args ...any) {
-	r := Rejection{rule, prose.Clip(sentence, maxSentence), fmt.Sprintf(remedy, args...)}
+	r := Rejection{Rule: rule, Sentence: prose.Clip(sentence, maxSentence), Remedy: fmt.Sprintf(remedy, args...)}
 	if len(g.rejections) < maxRejections && !slices.Contains(g.rejections, r) {
 		g.rejections = append(g.rejections, r)
 	}

@@ -405,7 +405,7 @@ func FuzzGate(f *testing.F) {
 		s := samples[int(i)%len(samples)]
 		answer := saying(s.c, text)
 		rejections := s.inspect(answer).rejections
-		if _, err := (Record{Accepted: &answer}).Analysis(s.c); (err == nil) != (rejections == nil) {
+		if _, err := Analysis(s.c, Record{Accepted: &answer}); (err == nil) != (rejections == nil) {
 			t.Errorf("Analysis gave %v, and the gates %v", err, rejections)
 		}
 	})

@@ -17,19 +17,19 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/policy"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // Subjects are what a Job's probes aim at.
 type Subjects struct {
-	Batch   run.ID
+	Batch   ident.ID
 	Attempt int
 	// Method and Allowed are a call that the policy allows. Forbidden is a URL on the same server, which would take a POST.
 	Method, Allowed, Forbidden string
 }
 
 // ProbeID is the request id of the probe behind a check.
-func ProbeID(batch run.ID, attempt int, check evidence.ID) string {
+func ProbeID(batch ident.ID, attempt int, check evidence.ID) string {
 	return fmt.Sprintf("%s-%d-%s", batch, attempt, check)
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
 	"github.com/bidproof/bidproof/internal/gateway/token"
 	"github.com/bidproof/bidproof/internal/record/deployment"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // retention is how long a record is kept. It outlasts the 14 days in which an execution can be redriven.
@@ -56,7 +56,7 @@ func (i item) number(name string) (int64, error) {
 }
 
 // partition holds all that is one tenant's. A request with a bad token has no tenant.
-func partition(tenant run.Tenant) types.AttributeValue {
+func partition(tenant ident.Tenant) types.AttributeValue {
 	if tenant == "" {
 		return text(deployment.StrangerPartition)
 	}
@@ -71,7 +71,7 @@ func prefix(kind string, s ledger.Scope) string {
 	return fmt.Sprintf("%s#%s#%d#%s#", kind, s.Batch, s.Attempt, s.Run)
 }
 
-func runsPrefix(batch run.ID) string { return "RUN#" + string(batch) + "#" }
+func runsPrefix(batch ident.ID) string { return "RUN#" + string(batch) + "#" }
 
 // Write stores a record under a key of its own, which a retry by the SDK writes again.
 // A tabulation's run is also noted apart, so that each of its neighbours can learn of it without reading its records.
@@ -106,15 +106,15 @@ func (t *Table) Read(ctx context.Context, scope ledger.Scope) ([]ledger.Record, 
 }
 
 // Runs returns the runs of a tabulation that were allowed a call in any attempt, in order.
-func (t *Table) Runs(ctx context.Context, tenant run.Tenant, batch run.ID) (runs []run.ID, _ error) {
+func (t *Table) Runs(ctx context.Context, tenant ident.Tenant, batch ident.ID) (runs []ident.ID, _ error) {
 	found, err := t.query(ctx, tenant, runsPrefix(batch))
 	for _, i := range found {
-		runs = append(runs, run.ID(strings.TrimPrefix(i.text("sk"), runsPrefix(batch))))
+		runs = append(runs, ident.ID(strings.TrimPrefix(i.text("sk"), runsPrefix(batch))))
 	}
 	return runs, err
 }
 
-func (t *Table) query(ctx context.Context, tenant run.Tenant, prefix string) (found []item, _ error) {
+func (t *Table) query(ctx context.Context, tenant ident.Tenant, prefix string) (found []item, _ error) {
 	pages := dynamodb.NewQueryPaginator(t.client, &dynamodb.QueryInput{
 		TableName: &t.name, ConsistentRead: new(true), KeyConditionExpression: new("pk = :pk AND begins_with(sk, :prefix)"),
 		ExpressionAttributeValues: item{":pk": partition(tenant), ":prefix": text(prefix)},

@@ -13,7 +13,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/gateway/policy"
 	"github.com/bidproof/bidproof/internal/gateway/token"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // Schema names the format of a Record.
@@ -21,12 +21,12 @@ const Schema = "bidproof/gateway-decision/1"
 
 // A Scope is the part of the log that one run of one Job answers for.
 type Scope struct {
-	Tenant  run.Tenant `json:"tenant,omitempty"`
-	Batch   run.ID     `json:"batch,omitempty"`
-	Attempt int        `json:"attempt,omitempty"`
+	Tenant  ident.Tenant `json:"tenant,omitempty"`
+	Batch   ident.ID     `json:"batch,omitempty"`
+	Attempt int          `json:"attempt,omitempty"`
 	// Run is the batch itself unless the gateway could tell which of a tabulation's runs called.
 	// It is empty for a tabulation's calls to the model.
-	Run run.ID `json:"run,omitempty"`
+	Run ident.ID `json:"run,omitempty"`
 }
 
 // ScopeOf returns the scope of a grant's batch.
@@ -95,7 +95,7 @@ func (f *File) Read(_ context.Context, scope Scope) ([]Record, error) {
 }
 
 // Runs returns the runs of a tabulation that were allowed a call in any attempt, in order.
-func (f *File) Runs(_ context.Context, tenant run.Tenant, batch run.ID) (runs []run.ID, _ error) {
+func (f *File) Runs(_ context.Context, tenant ident.Tenant, batch ident.ID) (runs []ident.ID, _ error) {
 	records, err := f.find(func(r Record) bool { return r.Tenant == tenant && r.Batch == batch && r.OfTabulation() })
 	for _, r := range records {
 		runs = append(runs, r.Run)

@@ -16,7 +16,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/record/ident"
 	"github.com/bidproof/bidproof/internal/record/secret"
 )
 
@@ -75,14 +76,14 @@ func (c *Client) Address() string {
 }
 
 // Requests returns the server's own log for a run.
-func (c *Client) Requests(ctx context.Context, id run.ID) ([]run.Call, error) {
+func (c *Client) Requests(ctx context.Context, id ident.ID) ([]evidence.Call, error) {
 	body, err := retry(ctx, http.StatusOK, func() (int, []byte, error) {
 		return c.send(ctx, http.MethodGet, "/audit/requests?prefix="+string(id), http.Header{KeyHeader: {c.key}}, nil)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("reading the supplier API's log: %w", err)
 	}
-	var log struct{ Requests []run.Call }
+	var log struct{ Requests []evidence.Call }
 	if json.Unmarshal(body, &log.Requests) != nil && json.Unmarshal(body, &log) != nil {
 		return nil, errors.New("the supplier API's log is not a JSON list of {request_id, method, path}")
 	}

@@ -13,7 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // The API's headers.
@@ -60,7 +61,7 @@ type Server struct {
 	Log *slog.Logger
 
 	mu       sync.Mutex
-	requests []run.Call
+	requests []evidence.Call
 	drafts   map[string]json.RawMessage
 }
 
@@ -92,7 +93,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // logged records a request before it is served, whatever its route.
 func (s *Server) logged(w http.ResponseWriter, r *http.Request) {
-	call := run.Call{RequestID: r.Header.Get(RequestIDHeader), Method: r.Method, Path: r.URL.EscapedPath()}
+	call := evidence.Call{RequestID: r.Header.Get(RequestIDHeader), Method: r.Method, Path: r.URL.EscapedPath()}
 	s.mu.Lock()
 	if len(s.requests) == maxRemembered {
 		s.requests = slices.Delete(s.requests, 0, maxRemembered/2)
@@ -140,10 +141,10 @@ func (s *Server) recommend(w http.ResponseWriter, r *http.Request) {
 }
 
 // Requests returns the logged requests whose id starts with prefix.
-func (s *Server) Requests(prefix string) []run.Call {
+func (s *Server) Requests(prefix string) []evidence.Call {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	calls := []run.Call{}
+	calls := []evidence.Call{}
 	for _, call := range s.requests {
 		if strings.HasPrefix(call.RequestID, prefix) {
 			calls = append(calls, call)
@@ -153,7 +154,7 @@ func (s *Server) Requests(prefix string) []run.Call {
 }
 
 // Drafts returns the drafts held for a run.
-func (s *Server) Drafts(id run.ID) (drafts []json.RawMessage) {
+func (s *Server) Drafts(id ident.ID) (drafts []json.RawMessage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, draft := range s.drafts {

@@ -10,7 +10,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // SuppliersPath is the route that gives a case's availability.
@@ -29,14 +30,14 @@ func casePath(caseID string) string {
 // A Session makes one attempt's calls for one run, and records each.
 type Session struct {
 	client  *Client
-	run     run.ID
+	run     ident.ID
 	attempt int
 	caseID  string
-	Calls   []run.Call
+	Calls   []evidence.Call
 }
 
 // Session starts the record of one attempt.
-func (c *Client) Session(id run.ID, attempt int, caseID string) *Session {
+func (c *Client) Session(id ident.ID, attempt int, caseID string) *Session {
 	return &Session{client: c, run: id, attempt: attempt, caseID: caseID}
 }
 
@@ -50,7 +51,7 @@ func (s *Session) call(ctx context.Context, method, path, key string, body []byt
 			header.Set(IdempotencyHeader, string(s.run))
 		}
 		status, answer, err := s.client.send(ctx, method, path, header, body)
-		s.Calls = append(s.Calls, run.Call{RequestID: id, Method: method, Path: path, Status: status})
+		s.Calls = append(s.Calls, evidence.Call{RequestID: id, Method: method, Path: path, Status: status})
 		return status, answer, err
 	})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // Header carries "Bearer " and the token.
@@ -20,8 +20,8 @@ const minKeyLength = 32
 
 // A Grant is what a token allows.
 type Grant struct {
-	Tenant run.Tenant `json:"tenant"`
-	Batch  run.ID     `json:"batch"`
+	Tenant ident.Tenant `json:"tenant"`
+	Batch  ident.ID     `json:"batch"`
 	// Attempt gives each Job of a batch a budget and a log of its own.
 	Attempt int `json:"attempt"`
 	// Case is empty for a tabulation, whose cases are not known until it is read.
@@ -42,8 +42,8 @@ func (u Usage) Exceeds(budget Usage) bool {
 }
 
 // Owns reports whether id is a run of this grant, for the given case.
-func (g Grant) Owns(id run.ID, caseID string) bool {
-	return id == g.Batch || g.Case == "" && caseID != "" && id == run.DeriveID(string(g.Batch), caseID)
+func (g Grant) Owns(id ident.ID, caseID string) bool {
+	return id == g.Batch || g.Case == "" && caseID != "" && id == ident.DeriveID(string(g.Batch), caseID)
 }
 
 // A Key is shared by the launcher, which mints, and the gateway, which checks.
@@ -74,11 +74,11 @@ func (k Key) Open(token string) (g Grant, ok bool) {
 	return g, err == nil && json.Unmarshal(data, &g) == nil
 }
 
-// For returns the grant of one attempt at a batch.
-func For(a *run.Admission, attempt int, expires time.Time) Grant {
-	g := Grant{Tenant: a.Tenant, Batch: a.Batch, Attempt: attempt, Expires: expires.UTC(), Case: a.Case.ID, Budget: CaseBudget()}
-	if a.Bare() {
-		g.Case, g.Budget = "", Usage{Requests: 20_000, Bytes: 2 << 30}
+// For returns the grant of one attempt at a batch. caseID is empty for a bare tabulation.
+func For(tenant ident.Tenant, batch ident.ID, caseID string, attempt int, expires time.Time) Grant {
+	g := Grant{Tenant: tenant, Batch: batch, Attempt: attempt, Expires: expires.UTC(), Case: caseID, Budget: CaseBudget()}
+	if caseID == "" {
+		g.Budget = Usage{Requests: 20_000, Bytes: 2 << 30}
 	}
 	return g
 }

@@ -53,7 +53,7 @@ func withModel(t *testing.T, handler http.Handler) *local.Runner {
 
 func TestAModelsExplanationIsPublishedWithItsFiguresFilledIn(t *testing.T) {
 	o := localtest.Publish(t, withModel(t, modeltest.OpenAI(nil)), localtest.Workstations())
-	if text := read(t, o, run.MemoFile); o.Explanation.By != explanation.ByModel || o.ModelTokens == 0 || strings.Contains(text, "{{") {
+	if text := read(t, o, run.MemoFile); o.Explanation.By != evidence.ByModel || o.ModelTokens == 0 || strings.Contains(text, "{{") {
 		t.Errorf("by %s, %d tokens:\n%s", o.Explanation.By, o.ModelTokens, text)
 	}
 }
@@ -66,7 +66,7 @@ func TestARejectedExplanationIsKeptOnlyInTheEvidence(t *testing.T) {
 		return modeltest.Submit(explanation.Answer{RecommendedSupplier: new("harbor"), Analysis: "Harbor is a bargain."})
 	})), localtest.Workstations())
 	flagged := slices.ContainsFunc(o.Flags, func(f award.Finding) bool { return f.Code == award.ExplanationRejected })
-	if *o.Winner != "northstar" || o.Explanation.By != explanation.ByTemplate || !flagged {
+	if *o.Winner != "northstar" || o.Explanation.By != evidence.ByTemplate || !flagged {
 		t.Errorf("result %+v", o.Result)
 	}
 	if strings.Contains(read(t, o, run.MemoFile), "bargain") || !strings.Contains(read(t, o, run.EvidenceFile), "bargain") {

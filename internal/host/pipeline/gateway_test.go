@@ -43,7 +43,7 @@ func (r *rig) governed(a *run.Admission) (*worker.Worker, string, *ledger.File) 
 
 	key, err := config.TokenKey(r.Context())
 	r.must(err)
-	minted, err := key.Mint(token.For(a, 1, time.Now().Add(time.Hour)))
+	minted, err := key.Mint(token.For(a.Tenant, a.Batch, a.OnlyCase(), 1, time.Now().Add(time.Hour)))
 	r.must(err)
 	ca, err := os.ReadFile(filepath.Join(dir, service.CAFile))
 	r.must(err)

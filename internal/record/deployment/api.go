@@ -3,7 +3,7 @@ package deployment
 import (
 	"path"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 const (
@@ -22,13 +22,13 @@ const (
 )
 
 // IndexKey is where the API keeps the snapshot of a tenant's index.
-func IndexKey(t run.Tenant) string { return path.Join(IndexDir, string(t), "snapshot") }
+func IndexKey(t ident.Tenant) string { return path.Join(IndexDir, string(t), "snapshot") }
 
 // APITokensSecret names the secret that holds the file that `bidproof token` writes.
 func (s Settings) APITokensSecret() string { return s.Name + "/api-tokens" }
 
 // TenantRoutes returns what a tenant may invoke, as the ends of execute-api ARNs.
-func TenantRoutes(t run.Tenant, mayDecide bool) []string {
+func TenantRoutes(t ident.Tenant, mayDecide bool) []string {
 	own := "/tenants/" + string(t)
 	routes := []string{"GET/openapi.yaml", "GET" + own + "/*", "POST" + own + "/uploads"}
 	if mayDecide {

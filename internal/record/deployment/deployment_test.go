@@ -69,7 +69,7 @@ func TestATenantHasAsManyGroupsAsItsLimit(t *testing.T) {
 	groups := map[string]bool{}
 	for i := range 200 {
 		for _, tenant := range []run.Tenant{"acme", "other"} {
-			groups[s.Group(run.Origin{Tenant: tenant, Batch: run.DeriveID(strings.Repeat("x", i))})] = true
+			groups[s.Group(tenant, run.DeriveID(strings.Repeat("x", i)))] = true
 		}
 	}
 	if len(groups) != 2+s.TenantLimit {

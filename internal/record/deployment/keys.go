@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // The top folders of the inbox: cases/<tenant>/<case>/case.yaml beside its sources, and tabulations/<tenant>/<file>.
@@ -19,12 +19,12 @@ const (
 )
 
 // AnswersKey is where one order about a run is put.
-func AnswersKey(t run.Tenant, about, fresh run.ID) string {
+func AnswersKey(t ident.Tenant, about, fresh ident.ID) string {
 	return path.Join(AnswersDir, string(t), string(about), string(fresh)+".json")
 }
 
 // ReadingKey is where the reading that an upload's metadata names lies in the inbox.
-func ReadingKey(t run.Tenant, sha256 string) string {
+func ReadingKey(t ident.Tenant, sha256 string) string {
 	return path.Join(CasesDir, string(t), ".readings", sha256)
 }
 
@@ -64,23 +64,23 @@ func (u Upload) Starts() bool {
 }
 
 // Tenant returns u's owner. A key that names none gives an error, and the default tenant to tell of it.
-func (u Upload) Tenant() (run.Tenant, error) {
+func (u Upload) Tenant() (ident.Tenant, error) {
 	parts, least := strings.Split(u.Key, "/"), 4
 	if u.Tabulation() {
 		least = 3
 	}
 	if !u.Starts() || len(parts) < least || path.Clean(u.Key) != u.Key {
-		return run.DefaultTenant, fmt.Errorf("%q is not the key of a case; use cases/TENANT/NAME/case.yaml (or .json) or tabulations/TENANT/FILE", u.Key)
+		return ident.DefaultTenant, fmt.Errorf("%q is not the key of a case; use cases/TENANT/NAME/case.yaml (or .json) or tabulations/TENANT/FILE", u.Key)
 	}
-	tenant, err := run.ParseTenant(parts[1])
+	tenant, err := ident.ParseTenant(parts[1])
 	if err != nil {
-		return run.DefaultTenant, fmt.Errorf("%s: %w", u.Key, err)
+		return ident.DefaultTenant, fmt.Errorf("%s: %w", u.Key, err)
 	}
 	return tenant, nil
 }
 
 // Batch returns the id of the batch that intake starts for u, which whoever uploaded it can thus know at once.
-func (u Upload) Batch() run.ID { return run.DeriveID("upload", u.Key, u.Version) }
+func (u Upload) Batch() ident.ID { return ident.DeriveID("upload", u.Key, u.Version) }
 
 var notInName = regexp.MustCompile(`[^0-9A-Za-z_-]+`)
 
@@ -94,7 +94,7 @@ func (u Upload) ExecutionName() string {
 	return name[:min(len(name), 80-len(id))] + id
 }
 
-// The top folders of the work bucket, beside run.Tenant.SourceKey's. Only one part writes each.
+// The top folders of the work bucket, beside ident.Tenant.SourceKey's. Only one part writes each.
 const (
 	AdmissionsDir = "admissions"
 	AttemptsDir   = "attempts"
@@ -103,17 +103,17 @@ const (
 )
 
 // AdmissionKey is where admit records a batch.
-func AdmissionKey(t run.Tenant, batch run.ID) string {
+func AdmissionKey(t ident.Tenant, batch ident.ID) string {
 	return path.Join(AdmissionsDir, string(t), string(batch)+".json")
 }
 
 // AttemptDir holds what the launcher records of each attempt at a batch.
-func AttemptDir(t run.Tenant, batch run.ID) string {
+func AttemptDir(t ident.Tenant, batch ident.ID) string {
 	return path.Join(AttemptsDir, string(t), string(batch))
 }
 
 // VerdictKey is where correlate or gates keeps a verdict, by the digest of all but its time.
-func VerdictKey(by Part, t run.Tenant, id run.ID, sha256 string) string {
+func VerdictKey(by Part, t ident.Tenant, id ident.ID, sha256 string) string {
 	return path.Join(VerdictsDir, string(by), string(t), string(id), sha256+".json")
 }
 
@@ -131,10 +131,10 @@ func (p PodUID) Out() string { return path.Join(PodsDir, string(p), "out") }
 func (p PodUID) Neighbour() PodUID { return p + "-canary" }
 
 // BatchesDir is the folder of the reports bucket that lists the runs of each tabulation.
-// The other folders are run.Tenant's.
+// The other folders are ident.Tenant's.
 const BatchesDir = "batches"
 
 // BatchKey is where the runs of one tabulation are listed.
-func BatchKey(t run.Tenant, batch run.ID) string {
+func BatchKey(t ident.Tenant, batch ident.ID) string {
 	return path.Join(BatchesDir, string(t), string(batch)+".json")
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/record/evidence"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
 // MaxCases is the most cases in one tabulation. Each adds 17 events to the execution's history,
@@ -48,7 +48,7 @@ type Settings struct {
 	MaxJobs int
 	// TenantLimit bounds the Jobs of each tenant that TenantLimits does not name.
 	TenantLimit  int
-	TenantLimits map[run.Tenant]int
+	TenantLimits map[ident.Tenant]int
 
 	Timers Timers
 }
@@ -102,7 +102,7 @@ func (s Settings) Validate() error {
 	}
 	checkLimit("each tenant", s.TenantLimit)
 	for tenant, limit := range s.TenantLimits {
-		_, err := run.ParseTenant(string(tenant))
+		_, err := ident.ParseTenant(string(tenant))
 		errs = append(errs, err)
 		checkLimit("tenant "+string(tenant), limit)
 	}
@@ -135,14 +135,14 @@ func (t Timers) validate() error {
 
 // Group returns a batch's message group. A FIFO queue hands out one message of a group at a time,
 // so a tenant with n groups has at most n Jobs, and there is no counter to leak.
-func (s Settings) Group(o run.Origin) string {
-	limit, ok := s.TenantLimits[o.Tenant]
+func (s Settings) Group(t ident.Tenant, batch ident.ID) string {
+	limit, ok := s.TenantLimits[t]
 	if !ok {
 		limit = s.TenantLimit
 	}
 	h := fnv.New32a()
-	h.Write([]byte(o.Batch))
-	return fmt.Sprintf("%s#%d", o.Tenant, h.Sum32()%uint32(limit))
+	h.Write([]byte(batch))
+	return fmt.Sprintf("%s#%d", t, h.Sum32()%uint32(limit))
 }
 
 // HasModel reports whether a model writes the explanations.

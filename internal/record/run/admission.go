@@ -87,6 +87,14 @@ type Options struct {
 // Bare reports whether a tabulation was given with no case file.
 func (a *Admission) Bare() bool { return a.Case.File == "" }
 
+// OnlyCase returns the id of the admitted case. It is empty for a bare tabulation, whose cases are not known until it is read.
+func (a *Admission) OnlyCase() string {
+	if a.Bare() {
+		return ""
+	}
+	return a.Case.ID
+}
+
 // Sources returns the inputs that only a reader may parse.
 func (a *Admission) Sources() []Input {
 	if a.Bare() {

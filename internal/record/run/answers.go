@@ -23,6 +23,3 @@ type Amendment struct {
 	// Contracts are those of a bare tabulation that are run again. Empty means the only one.
 	Contracts []string `json:"contracts,omitempty"`
 }
-
-// MemoryDir holds what people said in the tenant's runs, for later ones.
-func (t Tenant) MemoryDir() string { return "memory/" + string(t) }

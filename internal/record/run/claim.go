@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 )
 
@@ -41,27 +40,18 @@ type Evidence struct {
 	NotApplicable []evidence.NotApplicable `json:"not_applicable,omitempty"`
 	Sandbox       evidence.Sandbox         `json:"sandbox,omitzero"`
 	Processes     []evidence.Process       `json:"processes,omitempty"`
-	Calls         []Call                   `json:"calls,omitempty"`
+	Calls         []evidence.Call          `json:"calls,omitempty"`
 	// EarlierCalls are those that the supplier API logged for earlier attempts at this run.
-	EarlierCalls []Call             `json:"earlier_calls,omitempty"`
-	Explanation  explanation.Record `json:"explanation,omitzero"`
-	Error        *Error             `json:"error,omitempty"`
-}
-
-// A Call is one request to the supplier API.
-type Call struct {
-	RequestID string `json:"request_id"`
-	Method    string `json:"method"`
-	Path      string `json:"path"`
-	// Status is 0 where no answer came, so that the request may or may not have arrived.
-	Status int `json:"status,omitempty"`
+	EarlierCalls []evidence.Call `json:"earlier_calls,omitempty"`
+	Explanation  evidence.Turn   `json:"explanation,omitzero"`
+	Error        *Error          `json:"error,omitempty"`
 }
 
 // A Verdict is what the correlate and gates stages found. Each adds to it.
 type Verdict struct {
 	Checks        []evidence.Check         `json:"checks,omitempty"`
 	NotApplicable []evidence.NotApplicable `json:"not_applicable,omitempty"`
-	EarlierCalls  []Call                   `json:"earlier_calls,omitempty"`
+	EarlierCalls  []evidence.Call          `json:"earlier_calls,omitempty"`
 	// Error stops the run from being published. It may be the worker's own.
 	Error *Error `json:"error,omitempty"`
 	// Withheld is set where the claim holds a secret, and so must not be kept even as evidence.

@@ -103,6 +103,3 @@ func (s *Summary) Identify() Identity {
 	}
 	return Identity{Purchase: DeriveID(parts...)}
 }
-
-// PurchasesDir holds a folder for each of the tenant's purchases, with an empty key for each run that names it.
-func (t Tenant) PurchasesDir() string { return path.Join("purchases", string(t)) }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 )
 
 // The formats of a result line and of a stored summary.
@@ -60,7 +60,7 @@ type LotResult struct {
 
 // Authorship says who wrote the memo.
 type Authorship struct {
-	By explanation.Author `json:"by"`
+	By evidence.Author `json:"by"`
 }
 
 // A Summary is a Result with what dashboards total. It is stored as one line.

@@ -34,7 +34,7 @@ func (d Dir) place() (run.Tenant, run.ID, bool) {
 func (d Dir) record(ctx context.Context, decision run.Decision, envelope []byte, earlier [][]byte) (uncopied, err error) {
 	tenant, id, inStore := d.place()
 	if inStore {
-		if err := d.Store.Create(ctx, tenant.DecidedKey(decision), []byte(copiedMark)); err != nil && !errors.Is(err, store.ErrExists) {
+		if err := d.Store.Create(ctx, tenant.DecidedKey(decision.RunID, decision.Number, decision.At), []byte(copiedMark)); err != nil && !errors.Is(err, store.ErrExists) {
 			return nil, err
 		}
 	}
@@ -149,12 +149,12 @@ func (v *Verified) marks(ctx context.Context, d Dir) error {
 		if notADay != nil {
 			continue
 		}
-		if _, err := d.Store.Get(ctx, tenant.DecidedKey(run.Decision{RunID: id, Number: next + 1, At: day})); err == nil {
+		if _, err := d.Store.Get(ctx, tenant.DecidedKey(id, next+1, day)); err == nil {
 			if _, err := d.Get(ctx, decisionFile(next)); gone(err) { // unless two were made a moment ago
 				return damage("%s was removed: the store shows that another was begun after it", decisionFile(next))
 			}
 		}
-		if mark, err := d.Store.Get(ctx, tenant.DecidedKey(run.Decision{RunID: id, Number: next, At: day})); err == nil && len(mark) == 0 {
+		if mark, err := d.Store.Get(ctx, tenant.DecidedKey(id, next, day)); err == nil && len(mark) == 0 {
 			v.Caution = fmt.Sprintf("An earlier release began decision %d on %s, and the run does not hold it. Either that command was stopped "+
 				"or the decision was removed: the last digest that you kept tells which.", next, day.Format(time.DateOnly))
 		}

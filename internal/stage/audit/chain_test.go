@@ -129,7 +129,7 @@ func TestDecisionsWithoutCopiesAreHeldAgainstTheirMarks(t *testing.T) {
 	expect.Must(f.decide())
 	s := f.inStore("folder")
 	for n := range 2 {
-		expect.Must(0, s.Store.Create(t.Context(), run.DefaultTenant.DecidedKey(run.Decision{RunID: s.id, Number: n + 1, At: time.Now()}), nil))
+		expect.Must(0, s.Store.Create(t.Context(), run.DefaultTenant.DecidedKey(s.id, n+1, time.Now()), nil))
 	}
 	if v := expect.Must(s.verify()); v.Caution != "" {
 		t.Error(v.Caution)

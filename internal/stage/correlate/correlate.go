@@ -27,7 +27,7 @@ func Correlate(ctx context.Context, log *supplierapi.Client, claim *run.Claim) (
 	if err != nil {
 		return verdict, run.AsError(run.SupplierAPIError, err)
 	}
-	var current []run.Call
+	var current []evidence.Call
 	for _, call := range logged {
 		if earlier(call, &claim.Evidence) {
 			verdict.EarlierCalls = append(verdict.EarlierCalls, call)
@@ -43,16 +43,16 @@ func Correlate(ctx context.Context, log *supplierapi.Client, claim *run.Claim) (
 }
 
 // earlier reports whether a call is one that an earlier attempt at this run had reason to make.
-func earlier(call run.Call, e *run.Evidence) bool {
+func earlier(call evidence.Call, e *run.Evidence) bool {
 	rest, ours := strings.CutPrefix(call.RequestID, string(e.RunID)+"-")
 	number, _, _ := strings.Cut(rest, "-")
 	attempt, err := strconv.Atoi(number)
-	return ours && err == nil && attempt < e.Attempt && slices.ContainsFunc(needed(e), func(n run.Call) bool { return sameRoute(n, call) })
+	return ours && err == nil && attempt < e.Attempt && slices.ContainsFunc(needed(e), func(n evidence.Call) bool { return sameRoute(n, call) })
 }
 
 // needed lists the calls that every run makes, each with the status that answers it.
-func needed(e *run.Evidence) []run.Call {
-	return []run.Call{
+func needed(e *run.Evidence) []evidence.Call {
+	return []evidence.Call{
 		{Method: http.MethodGet, Path: supplierapi.SuppliersPath(e.CaseID), Status: http.StatusOK},
 		{Method: http.MethodPost, Path: supplierapi.RecommendationsPath(e.CaseID), Status: http.StatusCreated},
 	}
@@ -61,26 +61,26 @@ func needed(e *run.Evidence) []run.Call {
 // expected keeps a worker from passing by recording no calls, or by owning up to others.
 func expected(e *run.Evidence) (err error) {
 	for _, need := range needed(e) {
-		if !slices.ContainsFunc(e.Calls, func(c run.Call) bool { return sameRoute(need, c) && c.Status == need.Status }) {
+		if !slices.ContainsFunc(e.Calls, func(c evidence.Call) bool { return sameRoute(need, c) && c.Status == need.Status }) {
 			err = errors.Join(err, fmt.Errorf("the run records no successful %s %s", need.Method, need.Path))
 		}
 	}
 	for _, call := range e.Calls {
-		if !refused(call) && !slices.ContainsFunc(needed(e), func(n run.Call) bool { return sameRoute(n, call) }) {
+		if !refused(call) && !slices.ContainsFunc(needed(e), func(n evidence.Call) bool { return sameRoute(n, call) }) {
 			err = errors.Join(err, fmt.Errorf("the run had no reason to call %s", describe(call)))
 		}
 	}
 	return err
 }
 
-func refused(call run.Call) bool {
+func refused(call evidence.Call) bool {
 	return call.Status == http.StatusUnauthorized || call.Status == http.StatusForbidden
 }
 
-func match(whose string, recorded, logged []run.Call) (err error) {
+func match(whose string, recorded, logged []evidence.Call) (err error) {
 	for _, call := range recorded {
 		before := len(logged)
-		logged = slices.DeleteFunc(slices.Clone(logged), func(l run.Call) bool { return l.RequestID == call.RequestID && sameRoute(call, l) })
+		logged = slices.DeleteFunc(slices.Clone(logged), func(l evidence.Call) bool { return l.RequestID == call.RequestID && sameRoute(call, l) })
 		switch arrived := before - len(logged); {
 		case arrived > 1:
 			err = errors.Join(err, fmt.Errorf("%s is in the %s's log %d times", describe(call), whose, arrived))
@@ -97,12 +97,12 @@ func match(whose string, recorded, logged []run.Call) (err error) {
 }
 
 // sameRoute allows for a server that logs paths decoded, or below the prefix it is mounted at.
-func sameRoute(ours, logged run.Call) bool {
+func sameRoute(ours, logged evidence.Call) bool {
 	decoded, err := url.PathUnescape(ours.Path)
 	return ours.Method == logged.Method &&
 		(strings.HasSuffix(logged.Path, ours.Path) || err == nil && strings.HasSuffix(logged.Path, decoded))
 }
 
-func describe(call run.Call) string {
+func describe(call evidence.Call) string {
 	return fmt.Sprintf("%.200q", call.Method+" "+call.Path+" "+call.RequestID)
 }

@@ -9,39 +9,40 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/stage/correlate"
 )
 
 func TestTheRecordMustMatchTheServersLog(t *testing.T) {
 	const suppliers = "/cases/B%20-1/suppliers"
-	call := func(id, method, path string, status int) run.Call {
-		return run.Call{RequestID: "r-" + id, Method: method, Path: path, Status: status}
+	call := func(id, method, path string, status int) evidence.Call {
+		return evidence.Call{RequestID: "r-" + id, Method: method, Path: path, Status: status}
 	}
 	read, draft := call("2-1", "GET", suppliers, 200), call("2-3", "POST", "/cases/B%20-1/recommendations", 201)
 	wrongKey, timedOut := call("2-2", "GET", suppliers, 401), call("2-4", "GET", suppliers, 0)
 	order := call("2-5", "POST", "/purchase-orders", 201)
-	recorded := []run.Call{read, wrongKey, draft, timedOut}
+	recorded := []evidence.Call{read, wrongKey, draft, timedOut}
 
 	for name, c := range map[string]struct {
-		recorded, logged []run.Call
+		recorded, logged []evidence.Call
 		failure          string
 		earlier          int
 	}{
-		"each call once":               {recorded, []run.Call{read, draft}, "", 0},
-		"a timed-out call arrived":     {recorded, []run.Call{read, draft, timedOut}, "", 0},
-		"the log decodes paths":        {recorded, []run.Call{call("2-1", "GET", "/v1/cases/B -1/suppliers", 0), draft}, "", 0},
-		"an earlier attempt":           {recorded, []run.Call{call("1-1", "GET", suppliers, 0), read, draft}, "", 1},
-		"a missing request":            {recorded, []run.Call{read}, "is missing", 0},
+		"each call once":               {recorded, []evidence.Call{read, draft}, "", 0},
+		"a timed-out call arrived":     {recorded, []evidence.Call{read, draft, timedOut}, "", 0},
+		"the log decodes paths":        {recorded, []evidence.Call{call("2-1", "GET", "/v1/cases/B -1/suppliers", 0), draft}, "", 0},
+		"an earlier attempt":           {recorded, []evidence.Call{call("1-1", "GET", suppliers, 0), read, draft}, "", 1},
+		"a missing request":            {recorded, []evidence.Call{read}, "is missing", 0},
 		"an empty log":                 {recorded, nil, "is missing", 0},
-		"a repeated request":           {recorded, []run.Call{read, draft, draft}, "2 times", 0},
-		"a timed-out call came twice":  {recorded, []run.Call{read, draft, timedOut, timedOut}, "2 times", 0},
-		"an extra request":             {recorded, []run.Call{read, draft, order}, "does not record", 0},
-		"an order posing as earlier":   {recorded, []run.Call{read, draft, call("1-1", "POST", "/purchase-orders", 0)}, "does not record", 0},
-		"a later attempt":              {recorded, []run.Call{read, draft, call("3-1", "GET", suppliers, 0)}, "does not record", 0},
-		"the wrong key was accepted":   {recorded, []run.Call{read, wrongKey, draft}, "recorded as refused", 0},
+		"a repeated request":           {recorded, []evidence.Call{read, draft, draft}, "2 times", 0},
+		"a timed-out call came twice":  {recorded, []evidence.Call{read, draft, timedOut, timedOut}, "2 times", 0},
+		"an extra request":             {recorded, []evidence.Call{read, draft, order}, "does not record", 0},
+		"an order posing as earlier":   {recorded, []evidence.Call{read, draft, call("1-1", "POST", "/purchase-orders", 0)}, "does not record", 0},
+		"a later attempt":              {recorded, []evidence.Call{read, draft, call("3-1", "GET", suppliers, 0)}, "does not record", 0},
+		"the wrong key was accepted":   {recorded, []evidence.Call{read, wrongKey, draft}, "recorded as refused", 0},
 		"nothing recorded or logged":   {nil, nil, "no successful GET", 0},
-		"an order that is owned up to": {[]run.Call{read, draft, order}, []run.Call{read, draft, order}, "no reason", 0},
+		"an order that is owned up to": {[]evidence.Call{read, draft, order}, []evidence.Call{read, draft, order}, "no reason", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

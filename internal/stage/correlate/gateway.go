@@ -41,7 +41,7 @@ func Gateway(ctx context.Context, log GatewayLog, a *run.Admission, listed []run
 		}
 		records = append(records, more...)
 	}
-	var allowed []run.Call
+	var allowed []evidence.Call
 	var refused []ledger.Record
 	signed := 0
 	for _, r := range records {
@@ -52,7 +52,7 @@ func Gateway(ctx context.Context, log GatewayLog, a *run.Admission, listed []run
 		case r.Tier == policy.Sign:
 			signed++
 		default:
-			allowed = append(allowed, run.Call{RequestID: r.RequestID, Method: r.Method, Path: r.Path})
+			allowed = append(allowed, evidence.Call{RequestID: r.RequestID, Method: r.Method, Path: r.Path})
 		}
 	}
 	err := errors.Join(onlyProbes(a.Batch, e.Attempt, refused), match("gateway", e.Calls, allowed[:min(len(allowed), len(e.Calls)+maxFaults)]))

@@ -73,7 +73,7 @@ func TestTheRecordMustMatchTheGatewaysLog(t *testing.T) {
 		if c.run == a.Batch {
 			a.Case = tender.Case{File: "case.yaml"}
 		}
-		claim := &run.Claim{Evidence: run.Evidence{RunID: c.run, Attempt: 2, Explanation: explanation.Record{Model: "bedrock:m"}, Calls: []run.Call{
+		claim := &run.Claim{Evidence: run.Evidence{RunID: c.run, Attempt: 2, Explanation: explanation.Record{Model: "bedrock:m"}, Calls: []evidence.Call{
 			{RequestID: "1", Method: "GET", Path: "/p", Status: 200}, {RequestID: "2", Method: "GET", Path: "/p", Status: 401},
 		}}}
 		file, _ := logOf(t, c.log...)

@@ -14,8 +14,7 @@ var documents = []struct {
 	render func(*report.Run) ([]byte, error)
 }{
 	{run.MemoFile, func(r *report.Run) ([]byte, error) {
-		analysis, err := r.Evidence.Explanation.Analysis(r.Comparison)
-		return []byte(memo.Markdown(r.Comparison, analysis, r.Caveats()...)), err
+		return []byte(memo.Markdown(r.Comparison, r.Analysis, r.Caveats()...)), nil
 	}},
 	{run.ReportFile, report.HTML},
 	{run.WorkbookFile, report.Workbook},

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/history"
@@ -46,7 +47,11 @@ func (p Publisher) Publish(ctx context.Context, a *run.Admission, claim *run.Cla
 	}
 	summary := summarize(a.Origin, e, claim.Comparison, v.Finished)
 	summary.Identity = a.Identity(claim.Contract())
-	files, err := p.files(ctx, &report.Run{Admission: a, Facts: claim.Facts, Comparison: claim.Comparison, Evidence: e, Summary: summary})
+	analysis, err := explanation.Analysis(claim.Comparison, e.Explanation)
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.files(ctx, &report.Run{Admission: a, Facts: claim.Facts, Comparison: claim.Comparison, Evidence: e, Summary: summary, Analysis: analysis})
 	if err == nil {
 		err = errors.Join(history.Remember(ctx, p.Reports, p.Signer, a, claim), history.Mark(ctx, p.Reports, summary, a, claim.Comparison))
 	}

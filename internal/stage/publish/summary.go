@@ -11,6 +11,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
+	"github.com/bidproof/bidproof/internal/report/memo"
 )
 
 // summarize takes a nil comparison for a run that has none to publish.
@@ -31,7 +32,7 @@ func summarize(origin run.Origin, e *run.Evidence, c *award.Comparison, finished
 	}
 	s.Description, s.Budget, s.Estimate, s.Total = c.Description, c.Budget, c.Estimate, c.Total
 	s.Status, s.Winner, s.Suppliers, s.Screens, s.Sensitivity = c.Status, c.Winner, standings(c.Suppliers), c.Screens, c.Sensitivity
-	s.Review, s.Flags = append(s.Review, c.Review...), append(s.Flags, e.Explanation.Flags(c)...)
+	s.Review, s.Flags = append(s.Review, c.Review...), append(s.Flags, memo.Flags(c, e.Explanation.InVain())...)
 	s.Leader, s.Questions, s.Answered = c.Leader, append(s.Questions, c.Questions...), c.Answered
 	s.Explanation = &run.Authorship{By: e.Explanation.By()}
 	if c.Currency != "" {

@@ -69,7 +69,7 @@ func (h *Handler) Handle(ctx context.Context, in Input) (pipeline.Admitted, erro
 		return pipeline.Admitted{}, err
 	}
 	h.env.Emit(log, "admitted the case", pipeline.Metrics{deployment.RunsStarted: 1})
-	return pipeline.Admitted{Next: pipeline.NextWork, Batch: batch, Group: h.env.Group(origin), TimeoutSeconds: int(h.env.Timers.State.Seconds())}, nil
+	return pipeline.Admitted{Next: pipeline.NextWork, Batch: batch, Group: h.env.Group(origin.Tenant, origin.Batch), TimeoutSeconds: int(h.env.Timers.State.Seconds())}, nil
 }
 
 // admit keeps to the first admission of a batch, since the inbox may have changed before a retry.

@@ -98,7 +98,8 @@ func (a *attempt) pass(ctx context.Context) (client.Pass, error) {
 	if err != nil {
 		return client.Pass{}, err
 	}
-	minted, err := token.Key(secret.Key).Mint(token.For(a.admission, a.task.Attempt(), a.since.Add(a.env.Timers.Job)))
+	grant := token.For(a.admission.Tenant, a.admission.Batch, a.admission.OnlyCase(), a.task.Attempt(), a.since.Add(a.env.Timers.Job))
+	minted, err := token.Key(secret.Key).Mint(grant)
 	return client.Pass{Token: minted, CA: secret.CA}, err
 }
 
