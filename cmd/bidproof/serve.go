@@ -21,7 +21,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bidproof/bidproof/internal/host/local"
+	"github.com/bidproof/bidproof/internal/host/local/served"
 	"github.com/bidproof/bidproof/internal/host/remote"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -179,7 +181,7 @@ func (f *serveFlags) backend(cmd *cobra.Command) (backend api.Backend, closeBack
 		return nil, nil, err
 	}
 	f.uploads.KeyMade = keyMade(cmd)
-	served := &dashboard.Folder{
+	machine := &served.Folder{
 		Store: runs, Inbox: runs, Cache: cacheOf(runs.Locate("")), Trusted: trusted,
 		Signer: func() (attest.Signer, error) {
 			signer, _, err := ownKey(cmd)
@@ -191,20 +193,20 @@ func (f *serveFlags) backend(cmd *cobra.Command) (backend api.Backend, closeBack
 	}
 	if f.uploads.Model != "" {
 		// A wrong --model is for the operator to hear of now, not for whoever uploads first.
-		if runner, err := served.Runner(ctx); err == nil {
+		if runner, err := machine.Runner(ctx); err == nil {
 			runner.Close()
 		} else if run.AsError(run.Infrastructure, err).Code == run.InvalidInput {
 			return nil, nil, err
 		}
 	}
-	unfinished, err := served.Recover(ctx, cmp.Or(f.Tenant, api.Every))
+	unfinished, err := machine.Recover(ctx, cmp.Or(f.Tenant, api.Every))
 	if unfinished > 0 {
 		cmd.PrintErrf("Finishing the uploads that were accepted before this start: %d.\n", unfinished)
 	}
 	if err != nil {
 		cmd.PrintErrln("An accepted upload cannot be finished:", err)
 	}
-	return served, func() { served.Close(); _ = runs.Close() }, nil
+	return machine, func() { machine.Close(); _ = runs.Close() }, nil
 }
 
 func (f *serveFlags) bucket(ctx context.Context, name string, trusted func(context.Context) ([]attest.PublicKey, error)) (api.Backend, error) {
@@ -219,7 +221,7 @@ func (f *serveFlags) bucket(ctx context.Context, name string, trusted func(conte
 		target = deployment.Target{ReportsBucket: name}
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(target.Region))
-	return &api.Bucket{Target: target, AWS: func(run.Tenant) aws.Config { return cfg }, Cache: cacheOf("s3://" + name), Trusted: trusted}, err
+	return &hosted.Bucket{Target: target, AWS: func(run.Tenant) aws.Config { return cfg }, Cache: cacheOf("s3://" + name), Trusted: trusted}, err
 }
 
 // cacheOf keeps the index outside the store, which may be read-only.

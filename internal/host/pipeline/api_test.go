@@ -17,6 +17,7 @@ import (
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/host/pipeline/decision"
 	"github.com/bidproof/bidproof/internal/host/pipeline/rest"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
@@ -165,7 +166,7 @@ func TestEachModeOfTheAPIRefusesAnotherTenantsRun(t *testing.T) {
 
 func TestAFormOverABucketGoesThroughTheInbox(t *testing.T) {
 	r := newRig(t)
-	routes := (&api.Service{Log: r.env.Log, Backend: &api.Bucket{
+	routes := (&api.Service{Log: r.env.Log, Backend: &hosted.Bucket{
 		Target: deployment.Target{InboxBucket: "inbox", ReportsBucket: "reports"},
 		AWS:    func(run.Tenant) aws.Config { return r.aws.Config }, Cache: func(run.Tenant) index.Cache { return nil },
 	}}).Handler()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -31,7 +32,7 @@ import (
 type rig struct {
 	*testing.T
 	aws       aws.Config
-	bucket    *api.Bucket
+	bucket    *hosted.Bucket
 	routes    http.Handler
 	described *apitest.Description
 	caller    api.Caller
@@ -40,7 +41,7 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	r := &rig{T: t, aws: awstest.New(t, "inbox", "work", "reports").Config, described: apitest.Load(t)}
 	r.caller = api.Caller{Tenant: run.DefaultTenant, MayDecide: true}
-	r.bucket = &api.Bucket{
+	r.bucket = &hosted.Bucket{
 		Target: deployment.Target{InboxBucket: "inbox", WorkBucket: "work", ReportsBucket: "reports"},
 		AWS:    func(run.Tenant) aws.Config { return r.aws },
 		Cache:  func(run.Tenant) index.Cache { return nil },

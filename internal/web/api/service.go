@@ -2,7 +2,7 @@
 // pages and the function on AWS both go through a Service, so that they cannot differ in what they allow.
 //
 // service.go decides who may reach which tenant, and run.go and batch.go hold what can be done there.
-// routes.go maps openapi.yaml onto them. Bucket is the Backend over a deployment.
+// routes.go maps openapi.yaml onto them.
 package api
 
 import (
@@ -80,6 +80,9 @@ func (p *Problem) Error() string { return p.Message }
 func Refuse(status int, format string, args ...any) error {
 	return &Problem{status, fmt.Sprintf(format, args...)}
 }
+
+// ErrNotFound is for the back ends to say the same.
+var ErrNotFound = errNoRun
 
 // Another tenant's run gets the same answer as one that does not exist.
 var errNoRun = Refuse(http.StatusNotFound, "there is no such tenant, run or file among those that you may see")

@@ -23,7 +23,8 @@ const MaxUpload = 512 << 20
 
 const maxField, maxFileName = 64 << 10, 255
 
-var errLoneProposals = Refuse(http.StatusBadRequest, "proposals need a case that names them, and a tabulation stands alone; give case.yaml, or leave the proposals out")
+// ErrLoneProposals refuses proposals beside a file that is no case.
+var ErrLoneProposals = Refuse(http.StatusBadRequest, "proposals need a case that names them, and a tabulation stands alone; give case.yaml, or leave the proposals out")
 
 // Submit starts a batch from a multipart form with the fields case and proposals, and those of run.Typed.
 func (s *Service) Submit(w http.ResponseWriter, r *http.Request, tenant string) (*Batch, error) {
@@ -85,7 +86,7 @@ func (u *Upload) receive(ctx context.Context, form *multipart.Reader) (err error
 	}
 	if len(u.files) > 1 {
 		if data, _, _ := u.Read(ctx, u.File); !admit.IsCase(u.File, data) { // admit reports a file that cannot be read
-			return errLoneProposals
+			return ErrLoneProposals
 		}
 	}
 	columns := strings.FieldsFunc(fields["columns"], func(r rune) bool { return r == '\r' || r == '\n' })

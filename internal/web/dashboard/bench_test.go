@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/host/local/served"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/evidence"
@@ -77,7 +78,7 @@ func BenchmarkDashboard(b *testing.B) {
 		fill(s, n)
 		time.Sleep(2 * time.Second) // until then a folder may still be changing
 		for j := range starts {
-			backend := &dashboard.Folder{Store: s, Cache: func(run.Tenant) index.Cache { return cache }}
+			backend := &served.Folder{Store: s, Cache: func(run.Tenant) index.Cache { return cache }}
 			servers[i] = dashboard.New(dashboard.Config{Owner: dashboard.Owner{Token: "bench"}, Service: &api.Service{Backend: backend, Log: slog.Default()}})
 			runtime.GC() // the server before is no part of this start
 			starts[j] = get(servers[i], "/")

@@ -11,13 +11,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
+	"github.com/bidproof/bidproof/internal/host/local/served"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/folder"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
 	"github.com/bidproof/bidproof/internal/stage/audit"
-	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/dashboard"
 	"github.com/bidproof/bidproof/test/awstest"
 )
@@ -49,8 +50,8 @@ func (r *rig) harmed(h harm) []*rig {
 		}
 	}
 	return []*rig{
-		serve(r.T, dashboard.Config{}, &dashboard.Folder{Store: disk, Inbox: disk, Cache: noCache, Trusted: r.folder.Trusted}),
-		serve(r.T, dashboard.Config{}, &api.Bucket{
+		serve(r.T, dashboard.Config{}, &served.Folder{Store: disk, Inbox: disk, Cache: noCache, Trusted: r.folder.Trusted}),
+		serve(r.T, dashboard.Config{}, &hosted.Bucket{
 			Target: deployment.Target{ReportsBucket: "reports"}, AWS: func(run.Tenant) aws.Config { return cfg }, Cache: noCache, Trusted: r.folder.Trusted,
 		}),
 	}

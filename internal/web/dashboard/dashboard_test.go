@@ -22,6 +22,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -317,7 +318,7 @@ func TestAFilterThatCannotBeUsedComesBackInItsForm(t *testing.T) {
 
 func TestOverABucketOnlyAnUploadJustSentIsWaitedFor(t *testing.T) {
 	cfg := awstest.New(t, "reports").Config
-	bucket := &api.Bucket{Target: deployment.Target{ReportsBucket: "reports"}, AWS: func(run.Tenant) aws.Config { return cfg }, Cache: noCache}
+	bucket := &hosted.Bucket{Target: deployment.Target{ReportsBucket: "reports"}, AWS: func(run.Tenant) aws.Config { return cfg }, Cache: noCache}
 	r := serve(t, dashboard.Config{}, bucket)
 	page := "/batches/default/" + string(run.NewID())
 	r.shows(fmt.Sprint(page, "?sent=", time.Now().Unix()), "Waiting to start", `http-equiv="refresh"`)

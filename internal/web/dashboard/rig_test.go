@@ -16,6 +16,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
+	"github.com/bidproof/bidproof/internal/host/local/served"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/folder"
@@ -39,7 +40,7 @@ func tie() localtest.Files {
 type rig struct {
 	*testing.T
 	url       string
-	folder    *dashboard.Folder
+	folder    *served.Folder
 	runner    *local.Runner
 	trusted   []attest.PublicKey
 	described *apitest.Description
@@ -57,7 +58,7 @@ func must[T any](v T, err error) T {
 func noCache(run.Tenant) index.Cache { return nil }
 
 func newRig(t *testing.T, c dashboard.Config) *rig {
-	backend := &dashboard.Folder{Cache: noCache}
+	backend := &served.Folder{Cache: noCache}
 	r := serve(t, c, backend)
 	r.folder, r.runner = backend, localtest.Runner(t, local.Config{})
 	r.trusted = []attest.PublicKey{must(attest.PublicKeyOf(r.runner.Signer.Public()))}

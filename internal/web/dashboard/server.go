@@ -2,7 +2,7 @@
 // The pages have no script.
 //
 // server.go has the routes and the guards, and signin.go and owner.go say who calls. lists.go, run.go and upload.go fill the
-// templates in pages/. Folder is the api.Backend on one machine, and inbox.go sees its uploads through.
+// templates in pages/.
 package dashboard
 
 import (

@@ -21,6 +21,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts/types"
 
 	"github.com/bidproof/bidproof/internal/host/pipeline"
+	"github.com/bidproof/bidproof/internal/host/remote/hosted"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/attest/kms"
 	"github.com/bidproof/bidproof/internal/record/deployment"
@@ -48,7 +49,7 @@ type Handler struct {
 // New returns the api function.
 func New(env pipeline.Env) *Handler {
 	h := &Handler{env: env}
-	bucket := &api.Bucket{
+	bucket := &hosted.Bucket{
 		Target: deployment.Target{InboxBucket: env.InboxBucket, WorkBucket: env.WorkBucket, ReportsBucket: env.ReportsBucket}, AWS: h.as, Trusted: h.trusted,
 		Cache: func(t run.Tenant) index.Cache {
 			return snapshot{s3.New(h.as(t), env.WorkBucket), deployment.IndexKey(t)}
@@ -64,7 +65,7 @@ func (h *Handler) as(tenant run.Tenant) aws.Config {
 		o.RoleSessionName, o.Duration = "api-"+string(tenant), time.Hour
 		o.Tags = []types.Tag{{Key: new(deployment.TenantTag), Value: new(string(tenant))}}
 	})
-	session, _ := h.sessions.LoadOrStore(tenant, aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = api.LinkLife }))
+	session, _ := h.sessions.LoadOrStore(tenant, aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = hosted.LinkLife }))
 	cfg := h.env.AWS.Copy()
 	cfg.Credentials = session.(*aws.CredentialsCache)
 	return cfg

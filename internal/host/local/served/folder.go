@@ -1,4 +1,5 @@
-package dashboard
+// Package served is the back end of `bidproof serve` on one machine. inbox.go sees its uploads through.
+package served
 
 import (
 	"cmp"

@@ -1,4 +1,5 @@
-package api
+// Package hosted is the back end of the dashboard and the API over a deployment.
+package hosted
 
 import (
 	"context"
@@ -17,53 +18,54 @@ import (
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
 	"github.com/bidproof/bidproof/internal/stage/audit"
+	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
 
-// A Bucket is the Backend over a deployment. With only its ReportsBucket known, it can only read.
+// A Bucket is the api.Backend over a deployment. With only its ReportsBucket known, it can only read.
 type Bucket struct {
 	deployment.Target
-	// AWS returns the credentials with which to act for a tenant, or for Every.
+	// AWS returns the credentials with which to act for a tenant, or for api.Every.
 	AWS     func(run.Tenant) aws.Config
 	Cache   func(run.Tenant) index.Cache
 	Trusted func(context.Context) ([]attest.PublicKey, error)
 }
 
-var errNoDeployment = Refuse(http.StatusNotImplemented, "this server knows only the reports bucket; start it with --deployment and the file that `make deploy` wrote")
+var errNoDeployment = api.Refuse(http.StatusNotImplemented, "this server knows only the reports bucket; start it with --deployment and the file that `make deploy` wrote")
 
 func (b *Bucket) reports(tenant run.Tenant) *s3.Store { return s3.New(b.AWS(tenant), b.ReportsBucket) }
 
-// Tenants implements Backend.
+// Tenants implements api.Backend.
 func (b *Bucket) Tenants(ctx context.Context) ([]run.Tenant, error) {
-	return index.Tenants(ctx, b.reports(Every))
+	return index.Tenants(ctx, b.reports(api.Every))
 }
 
-// Book implements Backend.
+// Book implements api.Backend.
 func (b *Bucket) Book(tenant run.Tenant) *index.Book {
 	return index.New(b.reports(tenant), tenant, b.Cache(tenant))
 }
 
-// Keys implements Backend.
+// Keys implements api.Backend.
 func (b *Bucket) Keys(ctx context.Context) ([]attest.PublicKey, error) { return b.Trusted(ctx) }
 
-// Terms implements Backend. The deployment names the AWS identity that calls it, which is not a token's holder.
-func (b *Bucket) Terms(c Caller) (t Terms) {
+// Terms implements api.Backend. The deployment names the AWS identity that calls it, which is not a token's holder.
+func (b *Bucket) Terms(c api.Caller) (t api.Terms) {
 	if b.InboxBucket == "" {
 		t.NoUpload, t.NoDecision = errNoDeployment, errNoDeployment
 	}
 	if c.Name != "" {
-		t.NoDecision = Refuse(http.StatusNotImplemented, "the deployment would record this server's AWS identity, not yours; decide through the deployment's own API")
+		t.NoDecision = api.Refuse(http.StatusNotImplemented, "the deployment would record this server's AWS identity, not yours; decide through the deployment's own API")
 	}
 	return t
 }
 
-// Decide implements Backend.
+// Decide implements api.Backend.
 func (b *Bucket) Decide(ctx context.Context, dir audit.Dir, tenant run.Tenant, choice audit.Choice) (*audit.Decision, error) {
 	decision, err := remote.New(b.AWS(tenant), b.Target, tenant).Run(run.ID(path.Base(dir.Key))).Decide(ctx, choice)
 	return decision, relayed(err)
 }
 
-// Answer implements Backend.
+// Answer implements api.Backend.
 func (b *Bucket) Answer(ctx context.Context, dir audit.Dir, tenant run.Tenant, reply audit.Reply) (run.ID, error) {
 	batch, err := remote.New(b.AWS(tenant), b.Target, tenant).Run(run.ID(path.Base(dir.Key))).Answer(ctx, reply)
 	return batch, relayed(err)
@@ -72,13 +74,13 @@ func (b *Bucket) Answer(ctx context.Context, dir audit.Dir, tenant run.Tenant, r
 // relayed tells a deployment that failed from one that refused.
 func relayed(err error) error {
 	if err != nil && !errors.Is(err, audit.ErrOvertaken) && run.AsError(run.Infrastructure, err).Code != run.InvalidInput {
-		return Refuse(http.StatusBadGateway, "%v", err)
+		return api.Refuse(http.StatusBadGateway, "%v", err)
 	}
 	return err
 }
 
-// Submit implements Backend.
-func (b *Bucket) Submit(ctx context.Context, tenant run.Tenant, u *Upload) (run.ID, error) {
+// Submit implements api.Backend.
+func (b *Bucket) Submit(ctx context.Context, tenant run.Tenant, u *api.Upload) (run.ID, error) {
 	defer u.Close()
 	sent, err := remote.New(b.AWS(tenant), b.Target, tenant).Submit(ctx, u, u.File, u.Options)
 	if err != nil {
@@ -87,11 +89,11 @@ func (b *Bucket) Submit(ctx context.Context, tenant run.Tenant, u *Upload) (run.
 	return sent.RunID, nil
 }
 
-// Progress implements Backend. A batch with no list of runs ends as a run of its own id.
-func (b *Bucket) Progress(ctx context.Context, tenant run.Tenant, batch run.ID) (p Progress, err error) {
+// Progress implements api.Backend. A batch with no list of runs ends as a run of its own id.
+func (b *Bucket) Progress(ctx context.Context, tenant run.Tenant, batch run.ID) (p api.Progress, err error) {
 	data, err := b.reports(tenant).Get(ctx, deployment.BatchKey(tenant, batch))
 	if errors.Is(err, store.ErrNotFound) {
-		return Progress{Awaited: []run.ID{batch}, Unknown: !b.admitted(ctx, tenant, batch)}, nil
+		return api.Progress{Awaited: []run.ID{batch}, Unknown: !b.admitted(ctx, tenant, batch)}, nil
 	}
 	var listing pipeline.Listing
 	if err == nil {
