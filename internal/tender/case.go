@@ -28,7 +28,10 @@ type Case struct {
 	Items          []Item                           `json:"items,omitempty"`
 	Lots           []Lot                            `json:"lots,omitempty"`
 	Method         Method                           `json:"method"`
-	Suppliers      []Supplier                       `json:"suppliers,omitempty"`
+	// LimitsAt is the place of the method's limits.
+	LimitsAt  offer.Place `json:"limits_at,omitempty"`
+	Scenarios []Scenario  `json:"scenarios,omitempty"`
+	Suppliers []Supplier  `json:"suppliers,omitempty"`
 	// Tabulation is a file that holds all the bids. Suppliers then only adds to them, by name.
 	Tabulation *Source `json:"tabulation,omitempty"`
 }

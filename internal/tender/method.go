@@ -7,6 +7,7 @@ type Method struct {
 	Type       MethodType     `json:"type"`
 	Alternates []string       `json:"alternates,omitempty"`
 	Award      Split          `json:"award"`
+	Limits     Limits         `json:"limits,omitzero"`
 	Ties       TieRule        `json:"ties"`
 	Arithmetic Arithmetic     `json:"arithmetic"`
 	Unread     Unread         `json:"unread,omitempty"`

@@ -111,7 +111,10 @@ func (p *parser) fill(root *syntax.Node) {
 	p.lots(root.Get("lots"))
 	before := p.Len()
 	p.method(root.Get("method"), root.Get("items"))
-	p.suppliers(root.Get("suppliers"), p.Len() == before)
+	methodSound := p.Len() == before
+	p.splitting(root, methodSound)
+	p.Named = p.c.Terms()
+	p.suppliers(root.Get("suppliers"), methodSound)
 }
 
 // currencies settles the case's currency before any amount is read. Where the key is absent,

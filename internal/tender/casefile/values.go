@@ -16,13 +16,15 @@ import (
 var keys = map[string][]string{
 	"the case": {
 		"schema", "case_id", "description", "currency", "evaluation_date", "deadline", "estimate", "tax_basis",
-		"exchange_rates", "requirements", "items", "lots", "method", "suppliers", "tabulation", "$schema",
+		"exchange_rates", "requirements", "items", "lots", "method", "scenarios", "suppliers", "tabulation", "$schema",
 	},
 	"requirements":  {"budget", "budget_usd", "max_delivery_days", "min_warranty_months", "min_validity_days", "terms"},
 	"a requirement": {"term", "min", "max", "equals"},
 	"an item":       {"id", "description", "quantity", "unit", "lot", "alternate"},
 	"a lot":         {"id", "budget", "budget_usd"},
-	"method":        {"type", "alternates", "award", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle"},
+	"method":        {"type", "alternates", "award", "limits", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle"},
+	"limits":        {"max_suppliers", "min_suppliers", "max_lots", "max_share_percent"},
+	"a scenario":    {"id", "limits", "without"},
 	"price":         {"weight", "formula"},
 	"a criterion":   {"id", "weight", "max", "min_score", "term", "best", "worst"},
 	"life_cycle":    {"years", "discount_rate"},

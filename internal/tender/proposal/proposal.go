@@ -28,7 +28,7 @@ type Decoder struct {
 var wording = []string{
 	"id", "item", "case_id", "schema", "name", "description", "lot", "alternate", "alternates", "schedule", "source", "sha256", "supersedes",
 	"contact", "summary", "notes", "note", "comment", "comments", "sku", "model", "version", "revision", "reference", "part_number", "line",
-	"exchange_rates",
+	"exchange_rates", "without",
 }
 
 func isWording(key string) bool { return slices.Contains(wording, key) }
@@ -84,7 +84,7 @@ func (d *Decoder) File(root *syntax.Node) *offer.Offer {
 			}
 			parts[key] = n
 		case isWording(key), !n.IsScalar() && known && !holdsFigure(n):
-		case known || slices.Contains(d.Named, canonical):
+		case known || slices.Contains(d.Named, canonical) || d.orderTerm(canonical) != "":
 			stated = append(stated, n)
 		case distance <= 1+len(nearest)/8 && (len(nearest) > 5 || holdsFigure(n)):
 			d.Addf(n, "unknown key %s; did you mean %s?", notation.Quote(n.Key), nearest)

@@ -38,6 +38,7 @@ func (d *Decoder) slipOf(name string) string {
 	nearest, distance := syntax.Nearest(name, []string{
 		offer.Price, offer.Freight, "shipping", offer.AnnualCost, offer.DiscountPercent, "discount",
 		offer.TaxRate, offer.TaxIncluded, notation.CurrencyName, notation.ValidUntilName, notation.SubmittedName,
+		offer.MinimumOrder, offer.MaximumOrder, offer.Capacity, offer.AllOrNone,
 	})
 	if name == "" || name[0] != nearest[0] || distance > 1+len(nearest)/10 || slices.Contains(d.Named, name) {
 		return ""
@@ -49,11 +50,16 @@ func (d *Decoder) term(o *offer.Offer, name string, n *syntax.Node) {
 	const longestName = 200 // of a nested term, whose name joins the keys that lead to it
 	canonical, known := notation.TermName(name)
 	amount, currency := moneyParts(n)
+	order := d.orderTerm(canonical)
 	switch {
 	case n.Kind == syntax.Null:
 	case canonical == "":
 		d.Addf(n, "the term %s has no letter or digit in its name; rename it", notation.Quote(name))
-	case !known && d.slipOf(canonical) != "":
+	case order == offer.Rebates && stepsOf(n) != nil:
+		d.rebates(o, n)
+	case order != "" && order != offer.Rebates && n.IsScalar():
+		d.bound(o, order, n)
+	case order == "" && !known && d.slipOf(canonical) != "":
 		d.Addf(n, "unknown term %s; did you mean %s?", notation.Quote(name), d.slipOf(canonical))
 	case canonical == "lines" && n.Kind == syntax.List:
 		d.Addf(n, "lines stands inside terms; move it out, beside terms")
