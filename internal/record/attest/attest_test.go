@@ -1,6 +1,7 @@
 package attest_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -51,6 +52,11 @@ func TestNoByteOfAnEnvelopeCanChange(t *testing.T) {
 			t.Errorf("byte %d changed unseen", i)
 		}
 		data[i] ^= 1
+	}
+	for _, field := range []string{`"payload":"`, `"sig":"`} {
+		if _, _, err := attest.Open[run.Attested](bytes.Replace(data, []byte(field), []byte(field+`\n`), 1), trusted); err == nil {
+			t.Errorf("a line break after %s, which base64 skips, went unseen", field)
+		}
 	}
 	if _, _, err := attest.Open[run.Decision](data, trusted); err == nil {
 		t.Error("a run's attestation passed as a decision")

@@ -3,13 +3,18 @@ package attest
 
 import (
 	"bytes"
+	"context"
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/secure-systems-lab/go-securesystemslib/dsse"
 
 	"github.com/bidproof/bidproof/internal/record/store"
 )
@@ -52,27 +57,39 @@ func SubjectOf(name string, data []byte) Subject { return Subject{name, Digest{s
 
 // DSSE has consumers ignore fields that they do not know, so Schema does no harm to other verifiers.
 type envelope struct {
-	Schema      string      `json:"schema"`
-	PayloadType string      `json:"payloadType"`
-	Payload     []byte      `json:"payload"`
-	Signatures  []signature `json:"signatures"`
+	Schema string `json:"schema"`
+	dsse.Envelope
 }
 
-type signature struct {
-	KeyID string `json:"keyid"`
-	Sig   []byte `json:"sig"`
-}
-
-func seal(payload []byte, key PublicKey, sig []byte) []byte {
-	data, _ := json.Marshal(envelope{"bidproof/attestation/1", payloadType, payload, []signature{{key.ID(), sig}}}) // bytes and strings always encode
+// canonical returns the only bytes in which a signed payload is stored.
+func canonical(e dsse.Envelope) []byte {
+	data, _ := json.Marshal(envelope{"bidproof/attestation/1", e}) // strings always encode
 	return append(data, '\n')
 }
 
-// signedDigest hashes DSSE's pre-authentication encoding.
-func signedDigest(payload []byte) []byte {
-	sum := sha256.Sum256(fmt.Appendf(nil, "DSSEv1 %d %s %d %s", len(payloadType), payloadType, len(payload), payload))
-	return sum[:]
+// A p256 is a key as package dsse wants one. Only signing needs its signer.
+type p256 struct {
+	PublicKey
+	signer Signer
 }
+
+func (k p256) KeyID() (string, error) { return k.ID(), nil }
+
+func (k p256) Public() crypto.PublicKey { return k.key }
+
+func (k p256) Sign(_ context.Context, message []byte) ([]byte, error) {
+	digest := sha256.Sum256(message)
+	return k.signer.Sign(rand.Reader, digest[:], crypto.SHA256)
+}
+
+func (k p256) Verify(_ context.Context, message, sig []byte) error {
+	if digest := sha256.Sum256(message); !ecdsa.VerifyASN1(k.key, digest[:], sig) {
+		return errMismatch
+	}
+	return nil
+}
+
+var errMismatch = errors.New("the signature does not match what is signed")
 
 // Sign returns the envelope of a statement.
 func Sign[P Predicate](signer Signer, subjects []Subject, predicate P) ([]byte, error) {
@@ -84,11 +101,15 @@ func Sign[P Predicate](signer Signer, subjects []Subject, predicate P) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	sig, err := signer.Sign(rand.Reader, signedDigest(payload), crypto.SHA256)
+	sealer, err := dsse.NewEnvelopeSigner(p256{key, signer})
+	if err != nil {
+		return nil, err
+	}
+	sealed, err := sealer.SignPayload(context.Background(), payloadType, payload)
 	if err != nil {
 		return nil, fmt.Errorf("signing: %w", err)
 	}
-	return seal(payload, key, sig), nil
+	return canonical(*sealed), nil
 }
 
 // Peek returns an envelope's statement without checking who signed it.
@@ -103,25 +124,36 @@ func Open[P Predicate](data []byte, trusted []PublicKey) (*Statement[P], PublicK
 	if err != nil {
 		return nil, PublicKey{}, err
 	}
-	signed := e.Signatures[0]
-	for _, key := range trusted {
-		if ecdsa.VerifyASN1(key.key, signedDigest(e.Payload), signed.Sig) {
-			if !bytes.Equal(data, seal(e.Payload, key, signed.Sig)) {
-				return nil, PublicKey{}, errors.New("the envelope was edited after it was signed")
-			}
-			return s, key, nil
-		}
-		if key.ID() == signed.KeyID {
-			return nil, PublicKey{}, errors.New("the signature does not match what is signed")
-		}
+	named := e.Signatures[0].KeyID
+	i := slices.IndexFunc(trusted, func(key PublicKey) bool { return key.ID() == named })
+	if i < 0 {
+		return nil, PublicKey{}, fmt.Errorf("not signed by a trusted key (it names key %.16q); get the signer's public key from the signer, and pass it with --key", named)
 	}
-	return nil, PublicKey{}, fmt.Errorf("not signed by a trusted key (it names key %.16q); get the signer's public key from the signer, and pass it with --key", signed.KeyID)
+	verifier, err := dsse.NewEnvelopeVerifier(p256{PublicKey: trusted[i]})
+	if err != nil {
+		return nil, PublicKey{}, err
+	}
+	if _, err := verifier.Verify(context.Background(), e); err != nil {
+		return nil, PublicKey{}, errMismatch
+	}
+	if e.PayloadType != payloadType || !bytes.Equal(data, canonical(*e)) || !plainBase64(e.Payload) || !plainBase64(e.Signatures[0].Sig) {
+		return nil, PublicKey{}, errors.New("the envelope was edited after it was signed")
+	}
+	return s, trusted[i], nil
 }
 
-func decode[P Predicate](data []byte) (*Statement[P], *envelope, error) {
-	var e envelope
+// plainBase64 refuses the other spellings of the same bytes that DSSE allows, since a decision is known by its file's digest.
+func plainBase64(text string) bool {
+	data, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && base64.StdEncoding.EncodeToString(data) == text
+}
+
+func decode[P Predicate](data []byte) (*Statement[P], *dsse.Envelope, error) {
+	var e dsse.Envelope
 	var s Statement[P]
-	if json.Unmarshal(data, &e) != nil || len(e.Signatures) != 1 || json.Unmarshal(e.Payload, &s) != nil {
+	err := json.Unmarshal(data, &e)
+	payload, undecoded := e.DecodeB64Payload()
+	if err != nil || undecoded != nil || len(e.Signatures) != 1 || json.Unmarshal(payload, &s) != nil {
 		return nil, nil, errors.New("not a DSSE envelope around one signed statement")
 	}
 	if want := s.Predicate.PredicateType(); s.Type != statementType || s.PredicateType != want {
