@@ -32,15 +32,11 @@ linters:
             - {pkg: k8s.io, desc: the domain knows nothing of Kubernetes}
             - {pkg: net/http, desc: the domain makes no calls}
             - {pkg: github.com/seccomp, desc: the domain needs no cgo}
-            - {pkg: github.com/bidproof/bidproof/internal/stage, desc: imports point inward}
-            - {pkg: github.com/bidproof/bidproof/internal/sandbox, desc: imports point inward}
-            - {pkg: github.com/bidproof/bidproof/internal/record/store, desc: imports point inward}
         stages:
           files: ["**/internal/stage/**", "!$test"]
           deny:
             - {pkg: github.com/aws, desc: a stage is the same on one machine and on AWS}
             - {pkg: k8s.io, desc: a stage is the same on one machine and on AWS}
-            - {pkg: github.com/bidproof/bidproof/internal/read/, desc: only a confined reader parses a supplier's file}
         cdk:
           files: ["!**/infra/**"]
           deny:

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bidproof/bidproof/cmd/bidproof/terminal"
-	"github.com/bidproof/bidproof/internal/report/starter"
+	"github.com/bidproof/bidproof/internal/stage/starter"
 )
 
 func initCommand() *cobra.Command {

@@ -14,12 +14,13 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
 	"github.com/bidproof/bidproof/internal/gateway"
 	"github.com/bidproof/bidproof/internal/gateway/service"
 	"github.com/bidproof/bidproof/internal/gateway/token"
-	"github.com/bidproof/bidproof/internal/host/pipeline"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/ident"
 )
 
@@ -53,15 +54,15 @@ func main() {
 func (f flags) run() (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	env := pipeline.Env{Log: slog.New(slog.NewJSONHandler(os.Stdout, nil))}
-	env.Name = f.deployment
+	logger := slog.New(slog.NewJSONHandler(os.Stdout, nil))
+	var account aws.Config
 	if f.deployment != "" || f.sign {
-		if env.AWS, err = config.LoadDefaultConfig(ctx); err != nil {
+		if account, err = config.LoadDefaultConfig(ctx); err != nil {
 			return err
 		}
 	}
 	if f.deployment != "" {
-		return f.serve(ctx, service.OnAWS(env))
+		return f.serve(ctx, service.OnAWS(deployment.Settings{Name: f.deployment}, account, logger))
 	}
 	c, ledger, err := service.Folder(f.dir).Open()
 	if err != nil {
@@ -71,7 +72,7 @@ func (f flags) run() (err error) {
 	if f.mint != "" {
 		return printToken(ctx, c, f.mint)
 	}
-	c.Log, c.Credentials = env.Log, env.AWS.Credentials
+	c.Log, c.Credentials = logger, account.Credentials
 	return f.serve(ctx, c)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read/docx"
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/layout"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/read/webpage"
 )
 
@@ -46,14 +47,14 @@ func adaptCSV(f *file) (grid.Grid, error) {
 }
 
 func adaptPDF(f *file) (grid.Grid, error) {
-	if !IsPDF(f.data) {
+	if !protocol.IsPDF(f.data) {
 		return nil, errors.New("it is not a PDF, whatever its name says, or its start is damaged; ask for another copy")
 	}
 	return adaptPages(f)
 }
 
 func adaptScan(f *file) (grid.Grid, error) {
-	if !IsScan(f.data) {
+	if !protocol.IsScan(f.data) {
 		return nil, errors.New("it is not a picture, whatever its name says, or its start is damaged; ask for another copy")
 	}
 	return adaptPages(f)

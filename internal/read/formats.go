@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -18,7 +19,7 @@ type format struct {
 	// recognises is nil where the content has no sure mark.
 	recognises func(*file) bool
 	// read's error begins with its place, as in "line 3: ...", where it has one.
-	read func(Request, *file) (offer.File, error)
+	read func(protocol.Request, *file) (offer.File, error)
 	// adapt stands in for read where the format is reduced to a grid.
 	adapt func(*file) (grid.Grid, error)
 }
@@ -30,8 +31,8 @@ func formats() []format {
 		{"xls", nil, func(f *file) bool { return f.begins(compoundMark) && grid.IsXLS(f.data) }, nil, adaptXLS},
 		{"ods", []string{".ods"}, isODS, nil, adaptODS},
 		{"docx", []string{".docx", ".docm"}, zipped("word/document"), nil, adaptDOCX},
-		{"pdf", []string{".pdf"}, func(f *file) bool { return IsPDF(f.data) }, nil, adaptPDF},
-		{"scan", []string{".png", ".jpg", ".jpeg", ".tif", ".tiff"}, func(f *file) bool { return IsScan(f.data) }, nil, adaptScan},
+		{"pdf", []string{".pdf"}, func(f *file) bool { return protocol.IsPDF(f.data) }, nil, adaptPDF},
+		{"scan", []string{".png", ".jpg", ".jpeg", ".tif", ".tiff"}, func(f *file) bool { return protocol.IsScan(f.data) }, nil, adaptScan},
 		{"mail", []string{".eml"}, isMail, nil, adaptMail},
 		{"html", []string{".html", ".htm"}, isHTML, nil, adaptHTML},
 		{"xls", nil, isSpreadsheetML, nil, adaptSpreadsheetML},

@@ -14,6 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf"
 	"github.com/bidproof/bidproof/internal/read/pdf/pdftest"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/report/xlsx"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -230,7 +231,7 @@ var writers = map[string]func([]page) []byte{"csv": asCSV, "xlsx": asXLSX, "pdf"
 
 // evaluate reads a tabulation with no case. It returns nil where the file is refused.
 func evaluate(name string, data []byte) (*award.Comparison, offer.File) {
-	found := read.With(pdf.Pages, read.Request{Name: name, Tabulation: true}, data)
+	found := read.With(pdf.Pages, protocol.Request{Name: name, Tabulation: true}, data)
 	found.Source = name
 	c := tender.Case{ID: "c", EvaluationDate: "2026-03-01", Method: tender.DefaultMethod(), Tabulation: &tender.Source{Name: name}}
 	comparison, _ := award.Evaluate(award.Facts{Case: c, Readings: []offer.File{found}})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -32,7 +33,7 @@ func marks(excluded, maybe *offer.Note) string {
 }
 
 func sketchProcesses(text string) string {
-	r := read.Read(read.Request{Name: "a.json", Tabulation: true}, []byte(text))
+	r := read.Read(protocol.Request{Name: "a.json", Tabulation: true}, []byte(text))
 	out := r.Failure
 	for _, t := range r.Tabulations {
 		out += t.CaseID + ":" + t.Failure
@@ -137,7 +138,7 @@ func TestOCDSLeavesOverWhyTheLowestBidMayNotWin(t *testing.T) {
 		{`, "date": "2026-01-05T16:00:00Z"`, closes, ""},
 	} {
 		text := release("p", "2026-01-01", ocdsBids(ocdsBid("1", "Ash", 5, c.ash), ocdsBid("2", "Elm", 7, ""))+", "+c.rest)
-		table, got := read.Read(read.Request{Name: "a.json", Tabulation: true}, []byte(text)).Tabulations[0], ""
+		table, got := read.Read(protocol.Request{Name: "a.json", Tabulation: true}, []byte(text)).Tabulations[0], ""
 		for _, o := range append(table.Offers, offer.Offer{Name: "all", Unread: table.Unread}) {
 			for _, p := range o.Unread {
 				if got += o.Name + ": " + p.Text; p.Topic != "" && p.Kind == offer.Standing {

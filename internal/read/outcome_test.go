@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -65,7 +66,7 @@ func gridOf(file string) grid.Grid {
 	return g
 }
 
-func readExample(request Request, g grid.Grid) (offer.File, error) {
+func readExample(request protocol.Request, g grid.Grid) (offer.File, error) {
 	return readGrid(request, nil, func(*file) (grid.Grid, error) { return g, nil })
 }
 
@@ -83,7 +84,7 @@ func compare(example string, quotation bool) (*award.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := Request{Name: "f", Tabulation: !quotation, Items: c.Items, Terms: c.Terms(), Currency: c.Currency, Suppliers: []string{"Ash", "Elm", "Oak", "Fir"}}
+	request := protocol.Request{Name: "f", Tabulation: !quotation, Items: c.Items, Terms: c.Terms(), Currency: c.Currency, Suppliers: []string{"Ash", "Elm", "Oak", "Fir"}}
 	found, err := readExample(request, gridOf(example))
 	if err != nil {
 		return nil, err

@@ -14,42 +14,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/read/layout"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
-	"github.com/bidproof/bidproof/internal/tender/reading"
 )
 
-// MaxFileSize is the most bytes that one file may hold.
-const MaxFileSize = 64 << 20
-
-// A Request is all that a reader knows of the case.
-type Request struct {
-	// Name is the file's name, for messages and for its extension.
-	Name string `json:"name"`
-	// Tabulation asks for every bid in the file rather than for one supplier's offer.
-	Tabulation bool          `json:"tabulation,omitempty"`
-	Items      []tender.Item `json:"items,omitempty"`
-	// Columns maps a role to the heading of its column.
-	Columns map[string]string `json:"columns,omitempty"`
-	// Reading, where set, is applied and none is proposed. Profiles are readings that a person confirmed for other files.
-	Reading  *reading.Reading  `json:"reading,omitempty"`
-	Profiles []reading.Reading `json:"profiles,omitempty"`
-	// Suppliers lists the names of the case's entries, which are surely bidders.
-	Suppliers []string `json:"suppliers,omitempty"`
-	// Terms lists the terms that the case names.
-	Terms []string `json:"terms,omitempty"`
-	// Currency is the case's, and Rated lists those that it has exchange rates for.
-	// They settle a shared sign such as $, and are never given to an amount that has no sign.
-	Currency money.Currency   `json:"currency,omitempty"`
-	Rated    []money.Currency `json:"rated,omitempty"`
-}
-
-// currencies returns the hints for notation.Survey.Style.
-func (r Request) currencies() []money.Currency {
-	return slices.Concat([]money.Currency{r.Currency}, r.Rated)
-}
+// A Pager returns the pages of a PDF.
+type Pager func(data []byte) ([]layout.Page, error)
 
 // A file is what a format is given to recognise and to read.
 type file struct {
@@ -82,10 +54,10 @@ func (f *file) head() string {
 }
 
 // Read never panics. What it cannot read is a Failure that names the file, the place and the remedy.
-func Read(request Request, data []byte) offer.File { return With(nil, request, data) }
+func Read(request protocol.Request, data []byte) offer.File { return With(nil, request, data) }
 
 // With is Read for a program that can open a PDF.
-func With(pages Pager, request Request, data []byte) (reading offer.File) {
+func With(pages Pager, request protocol.Request, data []byte) (reading offer.File) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			reading = failure(request, fmt.Errorf("it could not be read (%.200v); it may be damaged, so save it again or get a new copy", cause))
@@ -100,9 +72,9 @@ func With(pages Pager, request Request, data []byte) (reading offer.File) {
 	return reading
 }
 
-func read(pages Pager, request Request, data []byte) (offer.File, error) {
-	if len(data) > MaxFileSize {
-		return offer.File{}, fmt.Errorf("it is larger than %d MiB, which is the limit for one file; split it or remove its pictures", MaxFileSize>>20)
+func read(pages Pager, request protocol.Request, data []byte) (offer.File, error) {
+	if len(data) > protocol.MaxFileSize {
+		return offer.File{}, fmt.Errorf("it is larger than %d MiB, which is the limit for one file; split it or remove its pictures", protocol.MaxFileSize>>20)
 	}
 	f := newFile(request.Name, data, pages)
 	format, err := pick(f)
@@ -110,7 +82,7 @@ func read(pages Pager, request Request, data []byte) (offer.File, error) {
 		return offer.File{}, err
 	}
 	if format.read == nil {
-		format.read = func(request Request, f *file) (offer.File, error) { return readGrid(request, f, format.adapt) }
+		format.read = func(request protocol.Request, f *file) (offer.File, error) { return readGrid(request, f, format.adapt) }
 	}
 	reading, err := format.read(request, f)
 	if reading.Format == "" {
@@ -129,7 +101,7 @@ func read(pages Pager, request Request, data []byte) (offer.File, error) {
 var placeWords = []string{"line", "lines", "page", "pages", "row", "cell", "sheet", "table", "paragraph", "text", "attachment", "footnotes,", "endnotes,"}
 
 // failure puts the file's name before an error, which may begin with a place or with that name.
-func failure(request Request, err error) offer.File {
+func failure(request protocol.Request, err error) offer.File {
 	message := err.Error()
 	if strings.HasPrefix(message, request.Name+", ") || strings.HasPrefix(message, request.Name+": ") {
 		return offer.File{Failure: message}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/read/ocds"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/read/ubl"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/proposal"
@@ -17,7 +18,7 @@ func isJSON(f *file) bool {
 		strings.HasPrefix(start, "{") && strings.HasPrefix(strings.TrimSpace(start[1:]), `"`)
 }
 
-func readJSON(request Request, f *file) (offer.File, error) {
+func readJSON(request protocol.Request, f *file) (offer.File, error) {
 	text, err := f.text()
 	if err != nil {
 		return offer.File{}, err
@@ -41,7 +42,7 @@ func readJSON(request Request, f *file) (offer.File, error) {
 	return readProposal(request, values[0])
 }
 
-func readYAML(request Request, f *file) (offer.File, error) {
+func readYAML(request protocol.Request, f *file) (offer.File, error) {
 	text, err := f.text()
 	if err != nil {
 		return offer.File{}, err
@@ -53,11 +54,11 @@ func readYAML(request Request, f *file) (offer.File, error) {
 	return readProposal(request, root)
 }
 
-func readProposal(request Request, root *syntax.Node) (offer.File, error) {
+func readProposal(request protocol.Request, root *syntax.Node) (offer.File, error) {
 	if root.Get("case_id") != nil && (root.Get("suppliers") != nil || root.Get("tabulation") != nil) {
 		return offer.File{}, root.Errorf("this is a case, not a bid; name it case.yaml or case.json, and run its folder")
 	}
-	decoder := proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root, request.currencies()...), Named: request.Terms}
+	decoder := proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root, request.Currencies()...), Named: request.Terms}
 	return offer.File{Offer: decoder.File(root)}, decoder.Err(request.Name)
 }
 
@@ -66,7 +67,7 @@ func isXML(f *file) bool {
 	return !isHTML(f) && (strings.HasPrefix(head, "<?xml") || strings.HasPrefix(head, "<") && strings.Contains(head, "xmlns"))
 }
 
-func readUBL(_ Request, f *file) (offer.File, error) {
+func readUBL(_ protocol.Request, f *file) (offer.File, error) {
 	text, err := f.text()
 	if err != nil {
 		return offer.File{}, err

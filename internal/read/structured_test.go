@@ -10,6 +10,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -60,7 +61,7 @@ var proposals = [][3]string{
 
 func TestProposalsReadExactlyAndLoseNoCost(t *testing.T) {
 	for _, c := range proposals {
-		if r := read.Read(read.Request{Name: c[0]}, []byte(c[1])); r.Offer == nil {
+		if r := read.Read(protocol.Request{Name: c[0]}, []byte(c[1])); r.Offer == nil {
 			t.Errorf("%s: %s", c[1], r.Failure)
 		} else if got := sketch(r.Offer); got != c[2] {
 			t.Errorf("%s\n got %s\nwant %s", c[1], got, c[2])
@@ -73,7 +74,7 @@ func TestEachFigureOfAProposalCarriesItsLine(t *testing.T) {
 		"a.json": "{\"terms\": {\r\n\"price\": 5},\r\n\"lines\": [{\"item\": \"a\",\r\n\"unit_price\": 5,\r\n\"amount\": 5}]}",
 		"a.yaml": "terms:\n  price: 5\nlines:\n- unit_price: 5\n  amount: 5",
 	} {
-		o := read.Read(read.Request{Name: name}, []byte(text)).Offer
+		o := read.Read(protocol.Request{Name: name}, []byte(text)).Offer
 		if o.Terms["price"].At != "line 2" || o.Lines[0].At != "line 4" || o.Lines[0].AmountAt != "line 5" {
 			t.Errorf("%s: %+v", name, o)
 		}
@@ -82,7 +83,7 @@ func TestEachFigureOfAProposalCarriesItsLine(t *testing.T) {
 
 func TestTheCasesCurrencySettlesASignButIsNeverFilledIn(t *testing.T) {
 	for price, want := range map[string]string{"$5": "CAD price=5", "5": "price=5"} {
-		r := read.Read(read.Request{Name: "a.yaml", Currency: "EUR", Rated: []money.Currency{"CAD"}}, []byte("price: "+price))
+		r := read.Read(protocol.Request{Name: "a.yaml", Currency: "EUR", Rated: []money.Currency{"CAD"}}, []byte("price: "+price))
 		if got := sketch(r.Offer); got != want {
 			t.Errorf("%s: got %s, want %s", price, got, want)
 		}
@@ -144,15 +145,15 @@ var unreadable = [][3]string{
 
 func TestAnUnreadableFileGetsItsNamePlaceAndRemedy(t *testing.T) {
 	for _, c := range unreadable {
-		r := read.Read(read.Request{Name: c[0]}, []byte(c[1]))
+		r := read.Read(protocol.Request{Name: c[0]}, []byte(c[1]))
 		if r.Offer != nil || !strings.HasPrefix(r.Failure, c[0]) || !strings.Contains(r.Failure, c[2]) {
 			t.Errorf("%.80q\n got %s\nwant %s", c[1], r.Failure, c[2])
 		}
 	}
-	if r := read.Read(read.Request{Name: "a.json"}, make([]byte, read.MaxFileSize+1)); !strings.Contains(r.Failure, "64 MiB") {
+	if r := read.Read(protocol.Request{Name: "a.json"}, make([]byte, protocol.MaxFileSize+1)); !strings.Contains(r.Failure, "64 MiB") {
 		t.Errorf("a file past the limit gave %q", r.Failure)
 	}
-	if r := read.Read(read.Request{Name: "a.yaml", Tabulation: true}, []byte("price: 1")); !strings.Contains(r.Failure, "not a tabulation") {
+	if r := read.Read(protocol.Request{Name: "a.yaml", Tabulation: true}, []byte("price: 1")); !strings.Contains(r.Failure, "not a tabulation") {
 		t.Errorf("a proposal as a tabulation gave %q", r.Failure)
 	}
 }
@@ -164,7 +165,7 @@ func FuzzAStructuredFileGivesOneOutcomeThatSurvivesTheTrip(f *testing.F) {
 	f.Add(release("a", "2026-01-01", `"bids": {"details": [`+ocdsBid("1", "Ash", 5, "")+`]}`))
 	f.Add(ublQuotation(ublLine("1", "")))
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, request := range []read.Request{{Name: "a.json"}, {Name: "a.json", Tabulation: true}, {Name: "a.yaml"}} {
+		for _, request := range []protocol.Request{{Name: "a.json"}, {Name: "a.json", Tabulation: true}, {Name: "a.yaml"}} {
 			r := read.Read(request, []byte(text))
 			if (r.Failure == "") == (r.Offer == nil && r.Tabulations == nil) || strings.Contains(r.Failure, "runtime error") {
 				t.Fatalf("%+v", r)

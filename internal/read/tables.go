@@ -9,13 +9,14 @@ import (
 	"github.com/bidproof/bidproof/internal/read/extract"
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/propose"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
 
 // readGrid reads a file that an adapter reduces to a grid: by the reading that was given, by a profile whose sums hold, or by a new one.
-func readGrid(request Request, f *file, adapt func(*file) (grid.Grid, error)) (offer.File, error) {
+func readGrid(request protocol.Request, f *file, adapt func(*file) (grid.Grid, error)) (offer.File, error) {
 	g, err := adapt(f)
 	if err != nil {
 		return offer.File{}, err
@@ -36,7 +37,7 @@ func readGrid(request Request, f *file, adapt func(*file) (grid.Grid, error)) (o
 	return applyNew(request, g, options)
 }
 
-func applyNew(request Request, g grid.Grid, options propose.Options) (offer.File, error) {
+func applyNew(request protocol.Request, g grid.Grid, options propose.Options) (offer.File, error) {
 	r, err := propose.Reading(g, options)
 	if err != nil {
 		return offer.File{}, err
@@ -49,7 +50,7 @@ func applyNew(request Request, g grid.Grid, options propose.Options) (offer.File
 }
 
 // applyGiven adds nothing to a reading but the headings of its columns, by which it is found again as a profile.
-func applyGiven(request Request, g grid.Grid) (offer.File, error) {
+func applyGiven(request protocol.Request, g grid.Grid) (offer.File, error) {
 	r := *request.Reading
 	if err := r.Validate(); err != nil {
 		return offer.File{}, fmt.Errorf("its reading cannot be used: %w", err)
@@ -66,10 +67,10 @@ func applyGiven(request Request, g grid.Grid) (offer.File, error) {
 	return found, err
 }
 
-func apply(request Request, g grid.Grid, r *reading.Reading) (offer.File, []reading.Label, error) {
+func apply(request protocol.Request, g grid.Grid, r *reading.Reading) (offer.File, []reading.Label, error) {
 	result, err := extract.Apply(g, r, extract.Options{
 		File: request.Name, Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Terms: request.Terms, Suppliers: request.Suppliers,
-		Currencies: request.currencies(), Mean: vocabulary.Mean,
+		Currencies: request.Currencies(), Mean: vocabulary.Mean,
 	})
 	for i, t := range result.Tabulations {
 		if t.Failure != "" {
@@ -94,6 +95,3 @@ const (
 	giveReading = "save its reading with `bidproof read FILE --save READING`, give the columns their roles, and pass that as --reading"
 	nameColumns = "If it is one supplier's, list it under suppliers in a case. If not, name its columns with --column supplier=HEADER --column price=HEADER, or " + giveReading
 )
-
-// IsColumnRole reports whether Request.Columns may use name as a role. It reads no file.
-func IsColumnRole(name string) bool { return vocabulary.IsRole(name) }

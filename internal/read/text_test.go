@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -73,7 +74,7 @@ var letters = [][2]string{
 
 func expectSketch(t *testing.T, name string, data []byte, want string) offer.File {
 	t.Helper()
-	r := read.Read(read.Request{Name: name, Currency: "USD"}, data)
+	r := read.Read(protocol.Request{Name: name, Currency: "USD"}, data)
 	want, asked, _ := strings.Cut(want, " ?")
 	if asked != "" && r.Offer != nil && !strings.Contains(fmt.Sprint(r.Offer.Unread), asked) {
 		t.Errorf("%.200q\n left %v\nwant %s", data, r.Offer.Unread, asked)
@@ -114,7 +115,7 @@ ALTERNATE 1
 `
 
 func TestBiddersStandOverTheirColumnsAndAlternatesStayApart(t *testing.T) {
-	r := read.Read(read.Request{Name: "a.txt", Tabulation: true}, []byte(wideTable))
+	r := read.Read(protocol.Request{Name: "a.txt", Tabulation: true}, []byte(wideTable))
 	if r.Failure != "" {
 		t.Fatal(r.Failure)
 	}
@@ -130,7 +131,7 @@ func TestBiddersStandOverTheirColumnsAndAlternatesStayApart(t *testing.T) {
 
 func TestBiddersPrintedApartFromTheirItemsAreNotDropped(t *testing.T) {
 	for _, rest := range []string{"Cedar Ltd\nUnit price     Total\n60.00    600.00\n", "Cedar Ltd\nTotal\n600.00\n30.00\n630.00\n"} {
-		r := read.Read(read.Request{Name: "a.txt", Tabulation: true}, []byte(wideTable+"\n\n"+rest))
+		r := read.Read(protocol.Request{Name: "a.txt", Tabulation: true}, []byte(wideTable+"\n\n"+rest))
 		if r.Failure == "" && len(r.Tabulations[0].Unread) == 0 {
 			t.Errorf("%q: %+v", rest, r)
 		}
@@ -139,7 +140,7 @@ func TestBiddersPrintedApartFromTheirItemsAreNotDropped(t *testing.T) {
 
 func TestANameThatIsCutShortDoesNotBecomeAnotherBidder(t *testing.T) {
 	const rows = "Bidder       Item  Qty  Unit price\nAsh Paving   1      10       80.00\nCompany\nAsh Paving   2       5       10.00\n"
-	r := read.Read(read.Request{Name: "a.txt", Tabulation: true}, []byte(rows+"Company\n"))
+	r := read.Read(protocol.Request{Name: "a.txt", Tabulation: true}, []byte(rows+"Company\n"))
 	if r.Failure != "" || len(r.Tabulations[0].Offers) != 1 || r.Tabulations[0].Offers[0].Name != "Ash Paving Company" {
 		t.Errorf("%+v", r)
 	}
@@ -148,7 +149,7 @@ func TestANameThatIsCutShortDoesNotBecomeAnotherBidder(t *testing.T) {
 func oneOutcome(t *testing.T, name string, data []byte) {
 	t.Helper()
 	for _, tabulation := range []bool{false, true} {
-		r := read.Read(read.Request{Name: name, Tabulation: tabulation}, data)
+		r := read.Read(protocol.Request{Name: name, Tabulation: tabulation}, data)
 		if (r.Failure == "") == (r.Offer == nil && r.Tabulations == nil) || strings.Contains(r.Failure, "runtime error") {
 			t.Fatalf("%+v", r)
 		}
@@ -165,7 +166,7 @@ func FuzzATextGivesOneOutcome(f *testing.F) {
 
 func TestAShareInWordsCouldCloseAnyGap(t *testing.T) {
 	for sentence, could := range map[string]bool{"As agreed, we will knock a tenth off the figure above.": true, "Our crew wears blue overalls on site.": false} {
-		found := read.Read(read.Request{Name: "a.txt", Currency: "USD"}, []byte("Total: $900.00\n"+sentence))
+		found := read.Read(protocol.Request{Name: "a.txt", Currency: "USD"}, []byte("Total: $900.00\n"+sentence))
 		if found.Offer == nil || len(found.Offer.Unread) != 1 || (found.Offer.Unread[0].Percent != nil) != could {
 			t.Errorf("%s: %+v", sentence, found.Offer)
 		}
@@ -174,7 +175,7 @@ func TestAShareInWordsCouldCloseAnyGap(t *testing.T) {
 
 func TestAFileThatEndsBeforeItsLastPageIsAskedAbout(t *testing.T) {
 	for end, passages := range map[string]int{"Page 1 of 2": 1, "Page 1 of 2\n\nPage 2 of 2": 0} {
-		found := read.Read(read.Request{Name: "a.txt", Currency: "USD"}, []byte("Total: $900.00\n\n"+end))
+		found := read.Read(protocol.Request{Name: "a.txt", Currency: "USD"}, []byte("Total: $900.00\n\n"+end))
 		if found.Offer == nil || len(found.Offer.Unread) != passages {
 			t.Errorf("%q: %+v", end, found.Offer)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 )
 
 // nest wraps text in the elements of a path.
@@ -67,7 +68,7 @@ func TestUBLQuotationsComeToTheirOwnTotal(t *testing.T) {
 		{line + nest("Delivery/RequestedDeliveryPeriod/EndDate", "2026-03-05"), plain},
 		{line + nest(`ValidityPeriod/DurationMeasure unitCode="DAY"`, "60"), "tax_included=false validity_days=60 [1 x30 @10.00 each]"},
 	} {
-		r := read.Read(read.Request{Name: "q.xml"}, []byte(ublQuotation(c[0])))
+		r := read.Read(protocol.Request{Name: "q.xml"}, []byte(ublQuotation(c[0])))
 		if r.Offer == nil {
 			t.Errorf("%s\n%s", c[0], r.Failure)
 		} else if got := sketch(r.Offer); got != "EUR "+c[1] || r.Offer.Name != "Müller" || r.Offer.Submitted.When != "2026-03-02" {
@@ -78,7 +79,7 @@ func TestUBLQuotationsComeToTheirOwnTotal(t *testing.T) {
 
 func TestAnInconsistentUBLTotalIsNotedAndNotUsed(t *testing.T) {
 	totals := nest("QuotedMonetaryTotal", euros("LineExtensionAmount", "300.00")+euros("TaxExclusiveAmount", "75.00")+euros("TaxInclusiveAmount", "375.00"))
-	o := read.Read(read.Request{Name: "q.xml"}, []byte(ublQuotation(totals, ublLine("1", "")))).Offer
+	o := read.Read(protocol.Request{Name: "q.xml"}, []byte(ublQuotation(totals, ublLine("1", "")))).Offer
 	if got := sketch(o); got != "EUR price=300.00 tax_included=false tax_rate=25 [1 x30 @10.00 each]" {
 		t.Error(got)
 	}
@@ -89,7 +90,7 @@ func TestAnInconsistentUBLTotalIsNotedAndNotUsed(t *testing.T) {
 
 func TestUBLLinesGoByTheBuyersIDBeforeTheirOwnNumber(t *testing.T) {
 	text := ublQuotation(ublLine("1", nest("Item/BuyersItemIdentification/ID", "2")), ublLine("2", nest("Item/BuyersItemIdentification/ID", "9")))
-	o := read.Read(read.Request{Name: "q.xml"}, []byte(text)).Offer
+	o := read.Read(protocol.Request{Name: "q.xml"}, []byte(text)).Offer
 	if o.Lines[0].Item != "2" || o.Lines[1].Item != "9" || o.OwnNumbers {
 		t.Error(sketch(o))
 	}
@@ -113,7 +114,7 @@ func TestWhatAUBLQuotationSaysBesidesIsLeftOver(t *testing.T) {
 		strings.Replace(line, "</u:QuotationLine>", nest("AlternativeLineItem/Item/Name", "Table")+"</u:QuotationLine>", 1): `Proposed in place of "Desk": Table;`,
 	} {
 		got := ""
-		for _, p := range read.Read(read.Request{Name: "q.xml"}, []byte(ublQuotation(text))).Offer.Unread {
+		for _, p := range read.Read(protocol.Request{Name: "q.xml"}, []byte(ublQuotation(text))).Offer.Unread {
 			got += p.Text + ";"
 		}
 		if got != want {
@@ -131,7 +132,7 @@ func TestOtherXMLIsRefused(t *testing.T) {
 		ublQuotation():                                             "no price",
 		ublQuotation(ublLine("1", nest(`LineExtensionAmount currencyID="USD"`, "1"))): "one currency",
 	} {
-		if r := read.Read(read.Request{Name: "q.xml"}, []byte(text)); !strings.Contains(r.Failure, want) {
+		if r := read.Read(protocol.Request{Name: "q.xml"}, []byte(text)); !strings.Contains(r.Failure, want) {
 			t.Errorf("%s\n got %s\nwant %s", text, r.Failure, want)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/test/expect"
@@ -93,7 +94,7 @@ func (f cleanFile) status(name string, data []byte) award.Status {
 		}
 		return award.Invalid
 	}
-	found := read.With(pdf.Pages, read.Request{Name: name}, data)
+	found := read.With(pdf.Pages, protocol.Request{Name: name}, data)
 	found.Source = name
 	c := expect.Must(casefile.Parse("case.yaml", []byte("{case_id: c, evaluation_date: 2026-03-01, suppliers: [{id: ash, source: "+name+"}, {id: elm, terms: {price: 9000}}]}")))
 	return expect.Must(award.Evaluate(award.Facts{Case: c, Readings: []offer.File{found}})).Status

@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
 	"github.com/bidproof/bidproof/internal/read/pdf"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/read/scan"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
 )
@@ -31,23 +32,23 @@ func main() {
 	role.Main(map[string]role.Role{role.PDFReader: role.Handle(readPages)})
 }
 
-func readPages(request read.Request, input fs.FS) (read.Output, error) {
-	var found read.Recognition
+func readPages(request protocol.Request, input fs.FS) (protocol.Output, error) {
+	var found protocol.Recognition
 	if words, err := fs.ReadFile(input, role.Words); err == nil {
 		if err := json.Unmarshal(words, &found); err != nil {
-			return read.Output{}, err
+			return protocol.Output{}, err
 		}
 	}
 	engine, scans := pdf.New(role.PartsDir), &scan.Reader{Words: found.Words, Refusal: found.Refusal}
 	data, err := fs.ReadFile(input, role.Source)
 	file := read.With(func(data []byte) ([]layout.Page, error) {
-		if read.IsScan(data) {
+		if protocol.IsScan(data) {
 			return scans.Pages(data)
 		}
 		return engine.Pages(data, scans)
 	}, request, data)
 	if len(scans.Wanted) > 0 {
-		return read.Output{Pictures: scans.Wanted}, err
+		return protocol.Output{Pictures: scans.Wanted}, err
 	}
-	return read.Output{File: file}, err
+	return protocol.Output{File: file}, err
 }

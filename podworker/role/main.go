@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
 	"github.com/bidproof/bidproof/internal/sandbox/selftest/probe"
 )
@@ -17,7 +18,7 @@ func main() {
 	// Each name needs a row in the sandbox's table of policies.
 	role.Main(map[string]role.Role{
 		role.Probe: {Work: probe.Run},
-		role.Reader: role.Handle(func(request read.Request, input fs.FS) (out read.Output, _ error) {
+		role.Reader: role.Handle(func(request protocol.Request, input fs.FS) (out protocol.Output, _ error) {
 			data, err := fs.ReadFile(input, role.Source)
 			out.File = read.With(func([]byte) ([]layout.Page, error) {
 				out.NeedsPager = true

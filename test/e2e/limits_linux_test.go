@@ -20,13 +20,13 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/docx"
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/layout"
 	"github.com/bidproof/bidproof/internal/read/mail"
 	"github.com/bidproof/bidproof/internal/read/pdf"
 	"github.com/bidproof/bidproof/internal/read/pdf/pdftest"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/read/scan"
 	"github.com/bidproof/bidproof/internal/read/webpage"
 	"github.com/bidproof/bidproof/internal/record/evidence"
@@ -177,7 +177,7 @@ func proposalsPastEachLimit(t *testing.T) []excess {
 	over := func(text string, limit int) string { return strings.Repeat(text, limit+1) }
 	quotation := func(body string) string { return `<Quotation xmlns="ubl">` + body + "</Quotation>" }
 	return []excess{
-		{"large.json", over(" ", read.MaxFileSize), read.MaxFileSize / mebibyte, "MiB"},
+		{"large.json", over(" ", protocol.MaxFileSize), protocol.MaxFileSize / mebibyte, "MiB"},
 		{"digits.json", `{"lines": [{"amount": ` + over("9", money.MaxDigits) + "}]}", money.MaxDigits, "digits"},
 		{"many.json", `{"notes": [` + over("1,", syntax.MaxValues) + "1]}", syntax.MaxValues, "values"},
 		{"many.yaml", "notes: [" + over("1,", 6*syntax.MaxValues) + "]", syntax.MaxValues, "values"},
@@ -291,7 +291,7 @@ func TestCasesPastEachLimitAreInvalidAndTheOthersAreStillPublished(t *testing.T)
 		{"bids/case.yaml", "case_id: x\nsuppliers:\n" + numbered("  - {id: s#, price_usd: #}\n", bids+1), bids, "bids"},
 		{"bids.csv", "supplier,price\n" + numbered("Firm #,#\n", bids+1), bids, "bids"},
 		{"bids.json", `{"ocid": "x", "bids": {"details": [` + numbered(`{"id": #, "value": {"amount": #}},`, bids) + "{}]}}", bids, "bids"},
-		{"large/case.yaml", strings.Repeat("#", read.MaxFileSize+1), read.MaxFileSize / mebibyte, "MiB"},
+		{"large/case.yaml", strings.Repeat("#", protocol.MaxFileSize+1), protocol.MaxFileSize / mebibyte, "MiB"},
 		{"many/case.yaml", "items: [" + strings.Repeat("1,", 6*syntax.MaxValues) + "]", syntax.MaxValues, "values"},
 		{"aliases/case.yaml", aliases(12, 8), syntax.MaxValues, "values"},
 		{"deep/case.json", nested("[", "]", veryDeep), syntax.MaxDepth, "nested"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 )
 
@@ -26,7 +27,7 @@ func Facts(t testing.TB, caseYAML string, files map[string]string) award.Facts {
 	}
 	facts := award.Facts{Case: c}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		request := read.Request{Name: name, Tabulation: c.Tabulation != nil, Items: c.Items, Currency: c.Currency}
+		request := protocol.Request{Name: name, Tabulation: c.Tabulation != nil, Items: c.Items, Currency: c.Currency}
 		reading := read.Read(request, []byte(files[name]))
 		reading.Source = name
 		facts.Readings = append(facts.Readings, reading)

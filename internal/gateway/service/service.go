@@ -7,28 +7,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/bidproof/bidproof/internal/gateway"
 	"github.com/bidproof/bidproof/internal/gateway/dynamo"
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
 	"github.com/bidproof/bidproof/internal/gateway/token"
-	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/record/deployment"
-	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/secret/awssecret"
 )
 
 // drain is less than the two minutes that ECS is told to wait before it kills a task.
 const drain = 110 * time.Second
 
 // OnAWS reads nothing yet: a task must be healthy before the deployment that made it can store its certificate.
-func OnAWS(env pipeline.Env) gateway.Config {
-	t := dynamo.New(env.AWS, env.GatewayTable())
-	c := gateway.Config{Policy: t.Policy, Ledger: t, Credentials: env.AWS.Credentials, Log: env.Log, Denied: func(r ledger.Record) {
-		env.Emit(env.For(run.Origin{Tenant: r.Tenant, Batch: r.Batch}, r.Run), "denied", pipeline.Metrics{deployment.GatewayDenials: 1}, "reason", r.Reason)
+func OnAWS(s deployment.Settings, config aws.Config, log *slog.Logger) gateway.Config {
+	t := dynamo.New(config, s.GatewayTable())
+	c := gateway.Config{Policy: t.Policy, Ledger: t, Credentials: config.Credentials, Log: log, Denied: func(r ledger.Record) {
+		s.Emit(deployment.RunLog(log, r.Tenant, r.Batch, r.Run), "denied", deployment.Metrics{deployment.GatewayDenials: 1}, "reason", r.Reason)
 	}}
-	secrets{env.ReadSecret, env.TokenSecret(), env.TLSSecret()}.fill(&c)
+	read := func(ctx context.Context, name string) ([]byte, error) { return awssecret.Read(ctx, config, name) }
+	secrets{read, s.TokenSecret(), s.TLSSecret()}.fill(&c)
 	return c
 }
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/secret"
-	"github.com/bidproof/bidproof/internal/report/starter"
 	"github.com/bidproof/bidproof/internal/stage/admit"
 	"github.com/bidproof/bidproof/internal/stage/publish"
+	"github.com/bidproof/bidproof/internal/stage/starter"
 )
 
 // An Input is a case file or a tabulation, in its folder.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
-	"github.com/bidproof/bidproof/internal/report/starter"
 	"github.com/bidproof/bidproof/internal/stage/admit"
+	"github.com/bidproof/bidproof/internal/stage/starter"
 )
 
 // quotations is a folder that has no case, with the one that `bidproof init` would write there.

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -32,37 +31,7 @@ func LoadAWS(ctx context.Context) (aws.Config, error) {
 
 // For returns the log of one run. A batch that is not yet split into runs gives its own id.
 func (e Env) For(o run.Origin, id run.ID) *slog.Logger {
-	return e.Log.With("tenant", o.Tenant, "batch_id", o.Batch, "run_id", id)
-}
-
-// Metrics are the values that one log record carries.
-type Metrics map[deployment.Metric]int64
-
-// Emit logs a record that CloudWatch also reads as metrics, in its embedded metric format.
-// Ids stay fields of the record: as dimensions each would be a metric to pay for.
-func (e Env) Emit(log *slog.Logger, message string, metrics Metrics, args ...any) {
-	type definition struct {
-		Name deployment.Metric
-		Unit string
-	}
-	type directive struct {
-		Namespace  string
-		Dimensions [][]string
-		Metrics    []definition
-	}
-	d := directive{Namespace: deployment.MetricNamespace, Dimensions: [][]string{{deployment.MetricDimension}}}
-	for name, value := range metrics {
-		unit := "Count"
-		if strings.HasSuffix(string(name), "Milliseconds") {
-			unit = "Milliseconds"
-		}
-		d.Metrics = append(d.Metrics, definition{name, unit})
-		args = append(args, string(name), value)
-	}
-	log.Info(message, append(args, deployment.MetricDimension, e.Name, "_aws", struct {
-		Timestamp         int64
-		CloudWatchMetrics []directive
-	}{time.Now().UnixMilli(), []directive{d}})...)
+	return deployment.RunLog(e.Log, o.Tenant, o.Batch, id)
 }
 
 // Consume handles each message, and reports only those that failed, so that SQS delivers only those again.

@@ -5,25 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/deployment"
+	"github.com/bidproof/bidproof/internal/record/secret/awssecret"
 )
-
-// ReadSecret returns a secret's text. Nothing is cached, so that a rotated key applies at once.
-func (e Env) ReadSecret(ctx context.Context, secretID string) ([]byte, error) {
-	out, err := secretsmanager.NewFromConfig(e.AWS).GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &secretID})
-	if err != nil {
-		return nil, fmt.Errorf("reading secret %s: %w", secretID, err)
-	}
-	return []byte(aws.ToString(out.SecretString)), nil
-}
 
 // APISecret returns the key in a secret, and its authority.
 func (e Env) APISecret(ctx context.Context, secretID string) (secret deployment.APISecret, _ error) {
-	text, err := e.ReadSecret(ctx, secretID)
+	text, err := awssecret.Read(ctx, e.AWS, secretID)
 	if err == nil && (json.Unmarshal(text, &secret) != nil || secret.Key == "") { // the decoder's error could quote it
 		err = fmt.Errorf(`secret %s is not JSON like {"key": "...", "ca": "PEM"}`, secretID)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf"
 	"github.com/bidproof/bidproof/internal/read/pdf/pdftest"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -22,7 +23,7 @@ var (
 const strike = "208 571 m 248 571 l S\n"
 
 func readPDF(data []byte) offer.File {
-	return read.With(pdf.Pages, read.Request{Name: "a.pdf"}, data)
+	return read.With(pdf.Pages, protocol.Request{Name: "a.pdf"}, data)
 }
 
 func TestATableRunsOnOverATurnedPageAndPastAWatermarkAndAPicture(t *testing.T) {
@@ -91,7 +92,7 @@ Description  Qty  Unit price   Total   Unit price   Total
 Asphalt       10       80.00  800.00        70.00  700.00`)
 	for summary, want := range map[string]string{"800.00": "Ash Concrete Paving, Inc. 1", "810.00": "Ash Concrete Paving, Inc. 0"} {
 		data := pdftest.File(bids, pdftest.Text(fmt.Sprintf("%-30sTotal\n%-30s%s\n%-30s700.00", "Bidder", "Ash Concrete Paving, Inc.", summary, "Birch Roads LLC")))
-		r := read.With(pdf.Pages, read.Request{Name: "a.pdf", Tabulation: true}, data)
+		r := read.With(pdf.Pages, protocol.Request{Name: "a.pdf", Tabulation: true}, data)
 		if r.Failure != "" {
 			t.Fatal(r.Failure)
 		}

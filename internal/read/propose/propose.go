@@ -105,7 +105,7 @@ func (p *proposer) learn(r *reading.Reading) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Columns)) {
 		heading := p.Columns[name]
-		if role := vocabulary.RoleNamed(name); role != "" {
+		if role := reading.RoleNamed(name); role != "" {
 			p.given[key(heading)] = reading.Column{Role: role}
 			confirm(heading)
 		} else {

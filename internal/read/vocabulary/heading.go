@@ -120,19 +120,3 @@ func Contract(text string) (label, id string, rank int) {
 	}
 	return "", "", 0
 }
-
-// IsRole reports whether name, as in --column NAME=HEADER, is a column's role rather than a term.
-func IsRole(name string) bool { return RoleNamed(name) != "" }
-
-// RoleNamed returns the role that a user means by a role's name or a usual heading.
-func RoleNamed(name string) reading.Role {
-	for _, role := range reading.Roles {
-		if string(role) == name && role != reading.Term {
-			return role
-		}
-	}
-	if role := split(name).heading().Role; role != reading.Discount {
-		return role
-	}
-	return ""
-}

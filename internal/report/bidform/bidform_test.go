@@ -16,6 +16,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/report/bidform"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -73,7 +74,7 @@ func fill(t *testing.T, c tender.Case, answers map[string]string, prices map[str
 
 func readBack(t *testing.T, c tender.Case, form []byte) []string {
 	t.Helper()
-	reading := read.Read(read.Request{Name: "form.xlsx", Items: c.Items, Terms: []string{"iso_9001", "ram_gb"}}, form)
+	reading := read.Read(protocol.Request{Name: "form.xlsx", Items: c.Items, Terms: []string{"iso_9001", "ram_gb"}}, form)
 	o := reading.Offer
 	if o == nil {
 		return []string{reading.Failure}

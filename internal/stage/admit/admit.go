@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/record/history"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
@@ -22,7 +22,7 @@ import (
 )
 
 // MaxFileSize is the most that a Folder reads of one file.
-const MaxFileSize = read.MaxFileSize
+const MaxFileSize = protocol.MaxFileSize
 
 // Errors of a Folder that are the buyer's to mend, beside fs.ErrNotExist and fs.ErrPermission.
 var (

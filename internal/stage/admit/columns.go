@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/reading"
 )
 
 // CheckColumns refuses a column's role that would play no part. Taken for a term, a mistyped role
@@ -19,7 +19,7 @@ func CheckColumns(a *run.Admission) error {
 			canonical, _ := notation.TermName(name)
 			return strings.EqualFold(canonical, term)
 		})
-		if !known && !named && !read.IsColumnRole(role) && !notation.IsCost(term) {
+		if !known && !named && reading.RoleNamed(role) == "" && !notation.IsCost(term) {
 			return run.Errorf(run.InvalidInput, "--column %s: that is neither a column's role nor a term that the case names; "+
 				"use case, supplier, item, description, quantity, unit, unit_price, amount, price, currency, lot, alternate, per, from_quantity, status, or a term such as delivery_days", role)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
@@ -92,7 +92,7 @@ func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.
 	if given != nil {
 		profiles = nil
 	}
-	request, err := json.Marshal(read.Request{
+	request, err := json.Marshal(protocol.Request{
 		Name: in.Name, Tabulation: a.Case.Tabulation != nil && a.Case.Tabulation.Name == in.Name,
 		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: given, Profiles: profiles,
 		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)),
@@ -100,7 +100,7 @@ func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.
 	if err != nil {
 		return r, nil, err
 	}
-	readers := &rounds{box: box, source: in.Name, found: read.Recognition{Words: map[string]string{}}}
+	readers := &rounds{box: box, source: in.Name, found: protocol.Recognition{Words: map[string]string{}}}
 	r, err = readers.read(ctx, request, data)
 	if fault, ok := errors.AsType[*sandbox.RoleError](err); ok && fault.Fault != sandbox.BadResult {
 		// The file is to blame, and the other bids can still be read.

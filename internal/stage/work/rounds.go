@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bidproof/bidproof/internal/read"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/sandbox"
@@ -33,7 +33,7 @@ type rounds struct {
 	box       *sandbox.Sandbox
 	source    string
 	processes []evidence.Process
-	found     read.Recognition
+	found     protocol.Recognition
 }
 
 // read starts a reader, and starts one again each time that it has been given what it asked for.
@@ -42,11 +42,11 @@ func (r *rounds) read(ctx context.Context, request, data []byte) (offer.File, er
 		&sandbox.RoleError{Role: role.Recogniser, Fault: sandbox.OverTime, Detail: "the limit for one file is " + maxRecognising.String()})
 	defer cancel()
 	call := sandbox.Call{Role: role.Reader, Source: r.source, Inputs: map[string][]byte{role.Request: request, role.Source: data}}
-	if read.IsPDF(data) || read.IsScan(data) {
+	if protocol.IsPDF(data) || protocol.IsScan(data) {
 		call.Role = role.PDFReader
 	}
 	for range maxRounds {
-		var out read.Output
+		var out protocol.Output
 		result, err := r.box.Run(ctx, call)
 		if r.keep(result.Process); err == nil {
 			err = strictjson.Decode(result.Output, &out)

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf/pdftest"
+	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/sandbox"
 	"github.com/bidproof/bidproof/internal/sandbox/sandboxtest"
@@ -51,7 +51,7 @@ func mailed(attachment []byte) []byte {
 // readInRounds returns the file as read, and the roles that took part.
 func readInRounds(t *testing.T, box *sandbox.Sandbox, name string, data []byte) (offer.File, string) {
 	t.Helper()
-	r := &rounds{box: box, source: name, found: read.Recognition{Words: map[string]string{}}}
+	r := &rounds{box: box, source: name, found: protocol.Recognition{Words: map[string]string{}}}
 	file, err := r.read(t.Context(), fmt.Appendf(nil, `{"name": %q}`, name), data)
 	if check := evidence.CheckProcesses(r.processes); err != nil || !check.Passed {
 		t.Fatal(name, err, check.Detail)

@@ -3,6 +3,7 @@ package reading
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -122,4 +123,12 @@ func (s *Span) UnmarshalText(data []byte) error {
 	}
 	*s = Span{n - 1, n - 1}
 	return nil
+}
+
+// RoleNamed returns the role of that name, or "" for any other name, such as a term's.
+func RoleNamed(name string) Role {
+	if role := Role(name); role != Term && slices.Contains(Roles, role) {
+		return role
+	}
+	return ""
 }

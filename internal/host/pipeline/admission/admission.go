@@ -68,7 +68,7 @@ func (h *Handler) Handle(ctx context.Context, in Input) (pipeline.Admitted, erro
 		log.Error("the case could not be admitted", "error", err)
 		return pipeline.Admitted{}, err
 	}
-	h.env.Emit(log, "admitted the case", pipeline.Metrics{deployment.RunsStarted: 1})
+	h.env.Emit(log, "admitted the case", deployment.Metrics{deployment.RunsStarted: 1})
 	return pipeline.Admitted{Next: pipeline.NextWork, Batch: batch, Group: h.env.Group(origin.Tenant, origin.Batch), TimeoutSeconds: int(h.env.Timers.State.Seconds())}, nil
 }
 

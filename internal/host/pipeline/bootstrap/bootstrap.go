@@ -47,7 +47,7 @@ func Wrap[In, Out any](env pipeline.Env, part deployment.Part, h Handler[In, Out
 	return func(ctx context.Context, in In) (Out, error) {
 		start := time.Now()
 		out, err := h.Handle(ctx, in)
-		env.Emit(env.Log, "called", pipeline.Metrics{part.Duration(): time.Since(start).Milliseconds()})
+		env.Emit(env.Log, "called", deployment.Metrics{part.Duration(): time.Since(start).Milliseconds()})
 		if err != nil {
 			return out, InfrastructureError{err}
 		}

@@ -106,7 +106,7 @@ func (h *Handler) decide(ctx context.Context, c call) (none events.APIGatewayPro
 	if err != nil {
 		return none, err
 	}
-	h.env.Emit(c.log, "recorded a decision", pipeline.Metrics{deployment.Decisions: 1}, "digest", decision.Digest)
+	h.env.Emit(c.log, "recorded a decision", deployment.Metrics{deployment.Decisions: 1}, "digest", decision.Digest)
 	return respond(http.StatusCreated, decision)
 }
 

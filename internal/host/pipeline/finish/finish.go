@@ -67,7 +67,7 @@ func (r reporter) announce(ctx context.Context, s *run.Summary) error {
 	if err != nil {
 		return fmt.Errorf("announcing run %s: %w", s.RunID, err)
 	}
-	r.env.Emit(log, "the run ended", pipeline.Metrics{
+	r.env.Emit(log, "the run ended", deployment.Metrics{
 		statusMetrics[s.Status]: 1, deployment.ModelTokens: int64(s.ModelTokens), deployment.RunDuration: s.Finished.Sub(s.Started).Milliseconds(),
 	})
 	return nil

@@ -45,7 +45,7 @@ func (r *Record) record(ctx context.Context, body string) error {
 	if json.Unmarshal([]byte(body), &ended) == nil && ended.Type == "Step Functions Execution Status Change" {
 		return r.ended(ctx, ended)
 	}
-	dead := pipeline.Metrics{deployment.DeadLetters: 1}
+	dead := deployment.Metrics{deployment.DeadLetters: 1}
 	if task, err := pipeline.ParseTask(body); err == nil {
 		r.env.Emit(r.env.For(task.Batch.Origin, task.Batch.Batch), "a task is a dead letter", dead)
 		// The execution then fails, and comes back here as an event.

@@ -174,7 +174,7 @@ func (a *attempt) supervise(ctx context.Context) (*pipeline.Outcome, error) {
 
 func (a *attempt) answer(ctx context.Context, outcome *pipeline.Outcome, ref pipeline.Ref) (err error) {
 	if outcome.Failure != "" {
-		a.env.Emit(a.log, "the Job failed", pipeline.Metrics{deployment.JobsFailed: 1}, "cause", outcome.Failure)
+		a.env.Emit(a.log, "the Job failed", deployment.Metrics{deployment.JobsFailed: 1}, "cause", outcome.Failure)
 		a.deleteJob(ctx) // it may still hold a place, or be about to start
 		_, err = a.states.SendTaskFailure(ctx, &sfn.SendTaskFailureInput{
 			TaskToken: &a.task.Token, Error: new(pipeline.JobFailed), Cause: &outcome.Failure,

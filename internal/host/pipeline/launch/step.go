@@ -121,7 +121,7 @@ func (a *attempt) create(ctx context.Context, kube *cluster) (*pipeline.Outcome,
 	_, err = kube.jobs.Create(ctx, job, metav1.CreateOptions{})
 	switch {
 	case err == nil:
-		a.env.Emit(a.log, "created the Job", pipeline.Metrics{deployment.JobsStarted: 1})
+		a.env.Emit(a.log, "created the Job", deployment.Metrics{deployment.JobsStarted: 1})
 	case apierrors.IsAlreadyExists(err):
 		a.log.Info("adopted the Job")
 	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsNotFound(err), apierrors.IsUnauthorized(err),

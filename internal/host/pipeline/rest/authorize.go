@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/record/deployment"
+	"github.com/bidproof/bidproof/internal/record/secret/awssecret"
 	"github.com/bidproof/bidproof/internal/web/bearer"
 )
 
@@ -27,7 +28,7 @@ type Permit struct {
 
 // Handle names all of a token's routes, because API Gateway keeps the answer for its other requests.
 func (a *Authorizer) Handle(ctx context.Context, r events.APIGatewayCustomAuthorizerRequest) (Permit, error) {
-	file, err := a.env.ReadSecret(ctx, a.env.APITokensSecret())
+	file, err := awssecret.Read(ctx, a.env.AWS, a.env.APITokensSecret())
 	if err != nil {
 		return Permit{}, err
 	}

@@ -46,7 +46,7 @@ func (h *Handler) Handle(ctx context.Context, c pipeline.Case) (pipeline.Case, e
 	}
 	log := h.env.For(c.Batch.Origin, file.RunID())
 	if h.stage == deployment.Gates && verdict.Error != nil && verdict.Error.Code == run.GateFailed {
-		h.env.Emit(log, "the gates stopped the run", pipeline.Metrics{deployment.GateRejections: 1})
+		h.env.Emit(log, "the gates stopped the run", deployment.Metrics{deployment.GateRejections: 1})
 	} else { // the cause is not logged, since correlate's may be the pod's own words, as yet unscanned
 		log.Info("judged the claim", "passed", verdict.Error == nil)
 	}

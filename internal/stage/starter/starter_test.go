@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/report/starter"
+	"github.com/bidproof/bidproof/internal/stage/starter"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 )
 
