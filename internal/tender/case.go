@@ -34,6 +34,10 @@ type Case struct {
 	Suppliers []Supplier  `json:"suppliers,omitempty"`
 	// Tabulation is a file that holds all the bids. Suppliers then only adds to them, by name.
 	Tabulation *Source `json:"tabulation,omitempty"`
+	// Panel names the evaluators. Where it is empty, whoever gave a mark is one.
+	Panel       []string    `json:"panel,omitempty"`
+	ScoreSheets []*Source   `json:"score_sheets,omitempty"`
+	Consensus   []Consensus `json:"consensus,omitempty"`
 }
 
 // A TaxBasis says whether prices are compared with tax. Empty leaves it to the bids.
@@ -95,6 +99,8 @@ type Supplier struct {
 	Name   string      `json:"name,omitempty"`
 	At     offer.Place `json:"at,omitempty"`
 	Source *Source     `json:"source,omitempty"`
+	// Technical is the proposal that the evaluators read.
+	Technical *Source `json:"technical,omitempty"`
 	// Unnamed is set where the entry gave no id, so that ID comes from its name or its file's.
 	// The source's own id then cannot disagree with it.
 	Unnamed bool `json:"unnamed,omitempty"`
@@ -105,12 +111,6 @@ type Supplier struct {
 	PenaltyPercent    money.Decimal     `json:"penalty_percent,omitzero"`
 	PreferencePercent money.Decimal     `json:"preference_percent,omitzero"`
 	Excluded          string            `json:"excluded,omitempty"`
+	Withdrawn         string            `json:"withdrawn,omitempty"`
 	Supersedes        string            `json:"supersedes,omitempty"`
-}
-
-// A Mark is one evaluator's score for one criterion.
-type Mark struct {
-	By    string        `json:"by,omitempty"`
-	Value money.Decimal `json:"value"`
-	At    offer.Place   `json:"at,omitempty"`
 }

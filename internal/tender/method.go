@@ -14,6 +14,7 @@ type Method struct {
 	Price      *PriceScore    `json:"price,omitempty"`
 	Criteria   []Criterion    `json:"criteria,omitempty"`
 	MinPoints  *money.Decimal `json:"min_points,omitempty"`
+	Envelopes  int            `json:"envelopes,omitempty"`
 	LifeCycle  *LifeCycle     `json:"life_cycle,omitempty"`
 }
 

@@ -34,6 +34,8 @@ func ParseDraft(name string, data []byte) (tender.Case, error) { return parse(na
 type parser struct {
 	proposal.Decoder
 	c tender.Case
+	// files holds the value that names each file.
+	files map[*tender.Source]*syntax.Node
 }
 
 func parse(name string, data []byte, needBids bool) (tender.Case, error) {
@@ -44,6 +46,7 @@ func parse(name string, data []byte, needBids bool) (tender.Case, error) {
 	p := parser{
 		Decoder: proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root), Strict: true},
 		c:       tender.Case{File: name, Method: tender.DefaultMethod()},
+		files:   map[*tender.Source]*syntax.Node{},
 	}
 	// Another version has other keys, so nothing more can be said of it.
 	if p.schema(root.Get("schema")); p.Len() == 0 {
@@ -114,7 +117,13 @@ func (p *parser) fill(root *syntax.Node) {
 	methodSound := p.Len() == before
 	p.splitting(root, methodSound)
 	p.Named = p.c.Terms()
-	p.suppliers(root.Get("suppliers"), methodSound)
+	if methodSound {
+		p.panel(root)
+	}
+	if p.suppliers(root.Get("suppliers"), p.Len() == before); methodSound {
+		p.consensus(root.Get("consensus"))
+	}
+	p.distinctFiles()
 }
 
 // currencies settles the case's currency before any amount is read. Where the key is absent,

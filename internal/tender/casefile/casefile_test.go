@@ -36,7 +36,7 @@ func TestEveryKeyReachesTheCase(t *testing.T) {
 		"[{1.10 Workstation 100 each A } {2  100   screens}] [{A 125000}]":           {c.Items, c.Lots},
 		"weighted [screens] whole earliest extended {70 ratio} 15 {5 4}":             {m.Type, m.Alternates, m.Award, m.Ties, m.Arithmetic, *m.Price, m.MinPoints, *m.LifeCycle},
 		"[{quality 20 10 6  <nil> <nil>} {speed 10 <nil> <nil> delivery_days 7 60}]": {m.Criteria},
-		"bids/ash  quote.json e3b0 [{ann 8 line 37} {bo 7.5 line 37}] 6 elm true": {
+		"bids/ash  quote.json e3b0 [{ann 8  line 37} {bo 7.5  line 37}] 6 elm true": {
 			ash.Source.Name, ash.Source.SHA256[:4], ash.Scores["quality"], ash.PenaltyPercent, ash.Supersedes, ash.Entered == nil,
 		},
 		"2026-02-09 USD 120000 40 [{500 1100 line 45}] 5 No bid bond": {
@@ -72,6 +72,23 @@ func TestACriterionMayBeNamedPrice(t *testing.T) {
 // mistakes pairs a faulty part of a case with the words of its one message.
 // The JSON Schema must also refuse those whose words begin with "*".
 var mistakes = [][2]string{
+	{"panel: [ann]", "no criterion for evaluators to mark"},
+	{weighted + "panel: [ann, Ann]", "on the panel twice"},
+	{weighted + "panel: [ann]\nsuppliers: [{id: a, source: a.json, scores: {q: {bob: 3}}}]", `"bob" is not on the panel`},
+	{weighted + "panel: [ann]\nsuppliers: [{id: a, source: a.json, scores: {q: [3, 4]}}]", "say whose each one is"},
+	{weighted + "suppliers: [{id: a, source: a.json, scores: {q: {bob: {comment: Thin}}}}]", "*a mark has no score"},
+	{weighted + "score_sheets: [a.json]", "give each use a file of its own"},
+	{weighted + "consensus: [{supplier: a, criterion: q, score: 11, reason: x}]", "out of range"},
+	{weighted + "consensus: [{supplier: a, criterion: q, score: 1}]", "*has no reason"},
+	{weighted + "consensus: [{supplier: b, criterion: q, score: 1, reason: x}]", `no supplier has the id "b"`},
+	{weighted + "consensus: [{supplier: a, criterion: w, score: 1, reason: x}]", `mark no criterion "w"`},
+	{weighted + "consensus: [{supplier: a, criterion: q, score: 1, reason: x}, {supplier: a, criterion: q, score: 2, reason: y}]", "is also agreed"},
+	{"method: {envelopes: 3}", "*use 1 or 2"},
+	{"method: {envelopes: 2}\ntabulation: t.csv\nsuppliers: []", "shows every price at once"},
+	{"method: {envelopes: 2}\nsuppliers: [{id: a, source: a.json, terms: {Shipping: 5}}]", "move this supplier's prices"},
+	{"method: {envelopes: 2}\nsuppliers: [{id: a, price_usd: 5}]", "move this supplier's prices"},
+	{"method: {envelopes: 2}\nsuppliers: [{id: a, technical: a.pdf}]", "has no price file"},
+	{"suppliers: [{id: a, withdrawn: true}]", "*needs the reason"},
 	{"requirements: {max_delivery_day: 30}", `*line 1: unknown key "max_delivery_day" in requirements; did you mean max_delivery_days?`},
 	{"budget: 5", `*unknown key "budget" in the case`},
 	{"schema: bidproof/case/2\nfuture: 1", "*use a newer one"},

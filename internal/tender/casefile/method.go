@@ -33,6 +33,7 @@ func (p *parser) method(n, items *syntax.Node) {
 	m.Arithmetic = choice(p, n.Get("arithmetic"), m.Arithmetic, tender.UnitPriceGoverns, tender.ExtendedGoverns, tender.RejectSlips)
 	m.Unread = choice(p, n.Get("unread"), m.Unread, tender.AskUnread, tender.ListUnread)
 	p.lifeCycle(n.Get("life_cycle"))
+	p.envelopes(n)
 
 	seen, used := idSet{}, p.groups(func(item tender.Item) string { return item.Alternate })
 	p.Is(n.Get("alternates"), syntax.List)

@@ -48,6 +48,7 @@ func (p *parser) source(name, pin, reading *syntax.Node) *tender.Source {
 		return nil
 	}
 	source := &tender.Source{Name: path.Clean(name.Text), SHA256: strings.ToLower(p.text(pin)), At: name.At()}
+	p.files[source] = name
 	if err := CheckSource(name.Text); err != nil {
 		p.failf(name, "%s %v", notation.Quote(name.Text), err)
 	} else if source.Name == path.Base(p.c.File) {

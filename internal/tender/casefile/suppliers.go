@@ -50,16 +50,16 @@ func (p *parser) supplier(n *syntax.Node) tender.Supplier {
 	s := tender.Supplier{
 		ID: p.id(n.Get("id")), Name: p.text(n.Get("name")), At: n.At(),
 		Source:            p.source(n.Get("source"), n.Get("sha256"), n.Get("reading")),
-		Entered:           p.entered(n),
+		Technical:         p.source(n.Get("technical"), nil, nil),
 		PenaltyPercent:    orZero(p.number(n.Get("penalty_percent"), anyPercent)),
 		PreferencePercent: orZero(p.number(n.Get("preference_percent"), partPercent)),
-		Excluded:          p.text(n.Get("excluded")),
+		Excluded:          p.reason(n.Get("excluded"), "No bid bond"),
+		Withdrawn:         p.reason(n.Get("withdrawn"), "By letter of 3 March"),
 		Supersedes:        p.optionalID(n.Get("supersedes")),
 	}
-	if yes, ok := notation.Bool(s.Excluded); ok {
-		if s.Excluded = ""; yes {
-			p.failf(n.Get("excluded"), "the record needs the reason; write it, as in excluded: No bid bond")
-		}
+	sealed := p.c.Method.TwoEnvelopes()
+	if !sealed || p.sealable(n) {
+		s.Entered = p.entered(n)
 	}
 	if n.Get("id") == nil {
 		s.ID, s.Unnamed = p.optionalID(n.Get("name")), s.Source != nil || p.c.Tabulation != nil
@@ -71,7 +71,10 @@ func (p *parser) supplier(n *syntax.Node) tender.Supplier {
 		p.Addf(n, "a supplier has no id; add it")
 	case p.c.Tabulation != nil && s.Source != nil:
 		p.failf(n.Get("source"), "the tabulation holds all the bids; add this bid to it, or give every supplier a source instead")
-	case p.c.Tabulation == nil && s.Source == nil && s.Entered == nil && s.Excluded == "":
+	case p.c.Tabulation != nil || s.Source != nil || s.Excluded != "" || s.Withdrawn != "":
+	case sealed:
+		p.Addf(n, "supplier %s has no price file; add it (`source`)", notation.Quote(s.ID))
+	case s.Entered == nil:
 		p.Addf(n, "supplier %s has no offer; add its source, or enter its terms or lines", notation.Quote(s.ID))
 	}
 	return s
@@ -136,52 +139,4 @@ func (p *parser) revisions(entries []*syntax.Node) {
 			p.failf(n, "%s would end up superseding itself; keep supersedes only on the later entry", notation.Quote(s.ID))
 		}
 	}
-}
-
-func (p *parser) scores(byCriterion *syntax.Node) map[string][]tender.Mark {
-	if !p.Is(byCriterion, syntax.Map) || len(byCriterion.Children) == 0 {
-		return nil
-	}
-	criteria := p.c.Method.Criteria
-	if len(criteria) == 0 {
-		p.failf(byCriterion, "the method has no criteria to score; remove the scores, or add criteria and type: weighted")
-		return nil
-	}
-	var ids []string
-	for _, c := range criteria {
-		ids = append(ids, c.ID)
-	}
-	scores := map[string][]tender.Mark{}
-	for _, n := range byCriterion.Entries() {
-		switch i := slices.Index(ids, n.Key); {
-		case i < 0:
-			p.Unknown(n, "scores", ids)
-		case criteria[i].Term != "":
-			p.failf(n, "this criterion is scored from the term %s; remove the score", criteria[i].Term)
-		case n.Kind != syntax.Null:
-			scores[n.Key] = p.marks(n, criteria[i])
-		}
-	}
-	return scores
-}
-
-func (p *parser) marks(score *syntax.Node, c tender.Criterion) []tender.Mark {
-	given := score.Children
-	if score.IsScalar() {
-		given = []*syntax.Node{score}
-	} else if len(given) == 0 {
-		p.failf(score, "this holds no score; give one, or remove the key")
-	}
-	var marks []tender.Mark
-	for _, n := range given {
-		mark := tender.Mark{At: n.At()}
-		if score.Kind == syntax.Map {
-			mark.By = notation.Clean(n.Key)
-		}
-		named := *n // a message names the criterion, which an entry of a list lacks
-		named.Key = strings.TrimSpace(score.Key + " " + mark.By)
-		mark.Value = orZero(p.number(p.filled(&named), upTo(*c.Max)))
-		marks = append(marks, mark)
-	}
-	return marks
 }

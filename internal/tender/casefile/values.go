@@ -17,12 +17,13 @@ var keys = map[string][]string{
 	"the case": {
 		"schema", "case_id", "description", "currency", "evaluation_date", "deadline", "estimate", "tax_basis",
 		"exchange_rates", "requirements", "items", "lots", "method", "scenarios", "suppliers", "tabulation", "$schema",
+		"panel", "score_sheets", "consensus",
 	},
 	"requirements":  {"budget", "budget_usd", "max_delivery_days", "min_warranty_months", "min_validity_days", "terms"},
 	"a requirement": {"term", "min", "max", "equals"},
 	"an item":       {"id", "description", "quantity", "unit", "lot", "alternate"},
 	"a lot":         {"id", "budget", "budget_usd"},
-	"method":        {"type", "alternates", "award", "limits", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle"},
+	"method":        {"type", "alternates", "award", "limits", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle", "envelopes"},
 	"limits":        {"max_suppliers", "min_suppliers", "max_lots", "max_share_percent"},
 	"a scenario":    {"id", "limits", "without"},
 	"price":         {"weight", "formula"},
@@ -31,8 +32,10 @@ var keys = map[string][]string{
 	"tabulation":    {"source", "sha256", "reading"},
 	"a supplier": {
 		"id", "name", "source", "sha256", "reading", "scores", "penalty_percent", "preference_percent", "excluded", "supersedes",
-		"submitted", "valid_until", "terms", "lines", "price_usd", "delivery_days", "warranty_months",
+		"submitted", "valid_until", "terms", "lines", "price_usd", "delivery_days", "warranty_months", "technical", "withdrawn",
 	},
+	"a mark":      {"score", "comment"},
+	"a consensus": {"supplier", "criterion", "score", "reason"},
 }
 
 // failf records a problem with the value of a key.

@@ -6,7 +6,7 @@ import (
 )
 
 // A File is all that one reader process found in one file.
-// Exactly one of Offer, Tabulations and Failure is set.
+// Exactly one of Offer, Tabulations, ScoreSheet and Failure is set.
 type File struct {
 	// Source is the file's name as the case gives it. The controller sets it, not the reader.
 	Source string `json:"source"`
@@ -19,6 +19,7 @@ type File struct {
 
 	Offer       *Offer       `json:"offer,omitempty"`
 	Tabulations []Tabulation `json:"tabulations,omitempty"`
+	ScoreSheet  *ScoreSheet  `json:"score_sheet,omitempty"`
 	// Failure names the file, the place, the cause and the remedy.
 	Failure string `json:"failure,omitempty"`
 }
