@@ -151,7 +151,7 @@ func TestTheLeaderAndItsQuestionComeFirstAndThePageListsEveryPassage(t *testing.
 			"Proven by the file's own sums (2 totals). Read by its own arithmetic. Only the totals were read. A machine recognised")
 	}
 	expect.InOrder(t, texts[0], "What was not understood", "clause T", "does not lead", "Our yard is shut on Fridays. Elm: y.json, line 9")
-	expect.InOrder(t, read(t, explained(r, "")), "The model openai:test wrote")
+	expect.InOrder(t, read(t, explained(r)), "The model openai:test chose")
 	if evidence := explanation.EvidenceJSON(r.Comparison); strings.Contains(evidence, "fuel") || !strings.Contains(evidence, string(award.UnreadContent)) {
 		t.Errorf("the model should get the code and not the passage: %s", evidence)
 	}
@@ -161,7 +161,7 @@ func TestEveryDocumentShowsAnAnswerWithWhoGaveIt(t *testing.T) {
 	facts := leftOver(t, "")
 	facts.Readings[1].Offer.Unread = nil
 	facts.Answers = []tender.Answer{{Question: runOf(facts).Comparison.Questions[0].ID, Answer: "add:12%", By: "Kim", Reason: "Fuel is always charged"}}
-	texts := everything(t, explained(runOf(facts), ""))
+	texts := everything(t, explained(runOf(facts)))
 	for _, text := range texts {
 		expect.InOrder(t, text, "Award to Elm")
 		expect.InOrder(t, text, "Kim answered add:12%: Fuel is always charged.")
@@ -175,23 +175,22 @@ func TestABuyerWhoHasProseListedIsToldSoUnderTheDecision(t *testing.T) {
 	expect.InOrder(t, texts[1], "Award to Ash", "The buyer chose to have prose listed")
 }
 
-func explained(r *report.Run, more string) *report.Run {
+func explained(r *report.Run) *report.Run {
 	var given explanation.Evidence
 	expect.Must(0, json.Unmarshal([]byte(explanation.EvidenceJSON(r.Comparison)), &given))
 	answer := modeltest.Answer(&given)
-	answer.Analysis += more
-	r.Evidence.Explanation = explanation.Record{Model: "openai:test", Accepted: &answer}
+	r.Evidence.Explanation = evidence.Turn{Model: "openai:test", Accepted: &answer}
 	r.Analysis = expect.Must(explanation.Analysis(r.Comparison, r.Evidence.Explanation))
 	return r
 }
 
-func TestEachFigureOfAModelsAnalysisLinksToItsWorking(t *testing.T) {
+func TestEachBidInAModelsAnalysisLinksToItsWorking(t *testing.T) {
 	for _, r := range []*report.Run{
-		explained(named(t, "workstations"), ""), explained(named(t, "linear lots"), ""), explained(tabulated(t, 3, 40, "per_item"), ""),
+		explained(named(t, "workstations")), explained(named(t, "linear lots")), explained(tabulated(t, 3, 40, "per_item")),
 	} {
-		expect.InOrder(t, read(t, r), "The model openai:test wrote")
+		expect.InOrder(t, read(t, r), "The model openai:test chose")
 		if !bytes.Contains(expect.Must(report.HTML(r)), []byte(`<a href="#bid-`)) {
-			t.Error("no figure is a link")
+			t.Error("no bid is a link")
 		}
 	}
 }
@@ -212,7 +211,7 @@ func TestWhatNeedsAttentionIsNeverWhatIsLeftOut(t *testing.T) {
 func TestABrowserPrintsThePageWithItsStyleAndItsSources(t *testing.T) {
 	dir := t.TempDir()
 	page, printed := filepath.Join(dir, "report.html"), filepath.Join(dir, "report.pdf")
-	expect.Must(0, os.WriteFile(page, expect.Must(report.HTML(explained(named(t, "workstations"), ""))), 0o600))
+	expect.Must(0, os.WriteFile(page, expect.Must(report.HTML(explained(named(t, "workstations")))), 0o600))
 	flags := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --no-pdf-header-footer`)
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
@@ -222,5 +221,5 @@ func TestABrowserPrintsThePageWithItsStyleAndItsSources(t *testing.T) {
 	}
 	text := strings.Join(strings.Fields(string(expect.Must(exec.CommandContext(t.Context(), "pdftotext", "-raw", printed, "-").Output()))), " ")
 	// Only the stylesheet prints a link's title, so this also shows that the page's policy admits it.
-	expect.InOrder(t, text, "Award to Northstar", "harbor.json, line", "Memo", "[Northstar Office Systems: northstar.json]", "Checks")
+	expect.InOrder(t, text, "Award to Northstar", "harbor.json, line", "Memo", "Northstar Office Systems [northstar.json]", "Checks")
 }

@@ -30,7 +30,7 @@ var unlinked = map[string][]string{
 	"lambdas/*":      parsers,
 	"podworker":      parsers,
 	"podworker/*":    {"net/http", "modernc.org", "github.com/aws", "k8s.io"},
-	"deploy/gateway": parsers,
+	"deploy/gateway": {"internal/read", "internal/award", "internal/report", "internal/explain"},
 }
 
 type pkg struct {
@@ -133,5 +133,13 @@ func TestTheRulesFindPlantedFaults(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, append(outOfOrder(planted), wronglyLinked(planted)...)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAGatewayThatLinksArithmeticIsFound(t *testing.T) {
+	for _, dep := range []string{"internal/award", "internal/report/memo", "internal/explain/model"} {
+		if !slices.Contains(wronglyLinked([]pkg{{ImportPath: "deploy/gateway", Deps: []string{dep}}}), "deploy/gateway links "+dep) {
+			t.Errorf("%s went unnoticed", dep)
+		}
 	}
 }

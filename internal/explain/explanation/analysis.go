@@ -1,83 +1,77 @@
 package explanation
 
 import (
-	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/explain/statement"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/report/prose"
 )
 
-// Analysis returns what is published of the turn. It fills in the very blocks that the gates read, so that
-// what is shown is what was checked, and fails if they do not pass. Each figure links to its memo.Anchor.
-func Analysis(c *award.Comparison, e Record) (memo.Analysis, error) {
+// Analysis returns what is published of the turn, and fails if its answer does not pass the gates.
+// It takes from the answer only which statements come, and in what order.
+func Analysis(c *award.Comparison, e evidence.Turn) (memo.Analysis, error) {
+	a := memo.Analysis{Model: e.Model}
 	if e.Accepted == nil {
-		return memo.Analysis{Model: e.Model}, nil
+		return a, nil
 	}
-	g := newSheet(c).inspect(*e.Accepted)
-	if len(g.rejections) > 0 {
-		return memo.Analysis{}, fmt.Errorf("the model's explanation does not pass the gates: %s", g.rejections[0])
+	s := newSheet(c)
+	if err := Breach(s.gate(*e.Accepted)); err != nil {
+		return memo.Analysis{}, err
 	}
-	blocks, top := g.script.blocks, 6
-	for _, block := range blocks {
-		if block.Kind == prose.Heading {
-			top = min(top, block.Level)
-		}
-	}
-	for i := range blocks {
-		block := &blocks[i]
-		if block.Line = g.filled(block.Line); block.Kind == prose.Heading {
-			block.Level = min(block.Level-top+3, 6)
-		}
-		for _, row := range block.Rows {
-			for j := range row {
-				row[j] = g.filled(row[j])
+	for _, heading := range statement.Headings {
+		var items []prose.Block
+		for _, id := range e.Accepted.Statements {
+			if said := s.Find(id); said.Heading == heading {
+				items = append(items, prose.Block{Kind: prose.Item, Level: 1, Line: linked(strings.TrimSpace(said.Text+" "+said.Detail), said.Bids)})
 			}
 		}
+		if items != nil {
+			a.Blocks = append(append(a.Blocks, prose.Block{Kind: prose.Heading, Level: 3, Line: prose.Plain(string(heading))}), items...)
+		}
 	}
-	return memo.Analysis{Model: e.Model, Blocks: blocks}, nil
+	if bids := s.named(*e.Accepted); bids != nil {
+		a.Blocks = append(a.Blocks, prose.Block{Line: prose.Plain(sources(bids))})
+	}
+	return a, nil
 }
 
-func (g *gate) filled(line prose.Line) (out prose.Line) {
-	for _, span := range line {
-		var text strings.Builder
-		flush := func() {
-			out = append(out, prose.Span{Text: text.String(), Strong: span.Strong, Emphasis: span.Emphasis})
-			text.Reset()
+// linked makes the first mention of each bid a link to its working.
+func linked(text string, bids []*award.Bid) prose.Line {
+	line := prose.Plain(text)
+	// "Acme East" must be taken before "Acme".
+	for _, b := range slices.SortedStableFunc(slices.Values(bids), func(a, b *award.Bid) int { return len(memo.Name(b)) - len(memo.Name(a)) }) {
+		mention := regexp.MustCompile(`(?:^| )(` + regexp.QuoteMeta(memo.Name(b)) + `)(?:$|[ ,.;:])`)
+		for i, span := range line {
+			if at := mention.FindStringSubmatchIndex(span.Text); at != nil && span.Anchor == "" {
+				link := prose.Span{Text: span.Text[at[2]:at[3]], Anchor: memo.Anchor(b.ID, ""), Title: prose.Clip(b.Source, memo.MaxSource)}
+				line = slices.Replace(line, i, i+1, prose.Span{Text: span.Text[:at[2]]}, link, prose.Span{Text: span.Text[at[3]:]})
+				break
+			}
 		}
-		for _, r := range span.Text {
-			i, ok := g.script.token(r)
-			if !ok {
-				text.WriteRune(r)
-				continue
-			}
-			flush()
-			ref := g.script.references[i]
-			value := prose.Span{Text: ref.value, Strong: span.Strong, Emphasis: span.Emphasis}
-			if before := strings.TrimRight(out.String(), " "); ref.class == aLot && (before == "" || strings.HasSuffix(before, ".")) {
-				value.Text = memo.Capital(value.Text)
-			}
-			if ref.class == aFigure {
-				value.Anchor, value.Title = g.origin(ref)
-			}
-			out = append(out, value)
-		}
-		flush()
 	}
-	return out
+	return line
 }
 
-func (g *gate) origin(r *reference) (anchor, title string) {
-	lot, title := "", "The case"
-	if r.supplier != "" {
-		title = memo.Name(g.c.Bid(r.supplier))
+// sources names each file once, with the bids that it holds.
+func sources(bids []*award.Bid) string {
+	var files []string
+	names := map[string][]string{}
+	for _, b := range bids {
+		if names[b.Source] == nil {
+			files = append(files, b.Source)
+		}
+		names[b.Source] = append(names[b.Source], memo.Name(b))
 	}
-	if r.lot != nil {
-		lot, title = r.lot.ID, title+", "+memo.LotName(g.c, r.lot.ID)
+	if len(files) == 1 {
+		return "Source: " + prose.Clip(files[0], memo.MaxSource) + "."
 	}
-	if r.from != "" {
-		title += ": " + prose.Clip(string(r.from), memo.MaxDescription)
+	for i, file := range files {
+		files[i] = prose.Clip(file, memo.MaxSource) + " (" + strings.Join(names[file], "; ") + ")"
 	}
-	return memo.Anchor(r.supplier, lot), title
+	return "Sources: " + strings.Join(files, ", ") + "."
 }

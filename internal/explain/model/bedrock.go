@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/document"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
 	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/bidproof/bidproof/internal/explain/explanation"
 )
@@ -92,7 +93,10 @@ func (c *converse) send(ctx context.Context, text string, results []result) (rep
 	if err := c.retries.do(ctx, func() *failure {
 		var err error
 		if output, err = c.client.Converse(ctx, &c.input); err != nil {
-			return &failure{error: err, kind: bedrockFailure(err)}
+			if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && response.HTTPStatusCode() != 0 {
+				return answered(response.HTTPStatusCode(), err.Error(), bedrockFailure(err))
+			}
+			return unanswered(err, bedrockFailure(err))
 		}
 		return nil
 	}); err != nil {

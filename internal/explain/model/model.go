@@ -1,5 +1,5 @@
 // Package model asks a language model to explain a comparison, over Bedrock Converse or an
-// OpenAI-compatible endpoint. Package explanation says what the model is told and what it may write.
+// OpenAI-compatible endpoint. Package explanation says what the model is told and what it may answer.
 package model
 
 import (

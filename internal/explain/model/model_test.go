@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -66,7 +67,7 @@ func (w wire) connect(t *testing.T, handler http.Handler) (*Model, *atomic.Int32
 }
 
 // explain demands a result, with both checks passed.
-func explain(t *testing.T, m *Model, yaml string) explanation.Record {
+func explain(t *testing.T, m *Model, yaml string) evidence.Turn {
 	t.Helper()
 	e, checks, err := m.Explain(t.Context(), memotest.Evaluate(t, yaml))
 	if err := errors.Join(err, evidence.FirstFailure(checks)); err != nil || len(checks) != 2 {
@@ -100,14 +101,15 @@ func TestABadReplyIsSentBackWithItsReason(t *testing.T) {
 			return []modeltest.Call{{Name: submitTool, Arguments: arguments}}
 		}
 		for told, bad := range map[string]modeltest.Reply{
-			`[figure] "It saves 5."`: {Calls: submit(`{"recommended_supplier":"northstar","analysis_markdown":"It saves 5."}`)},
-			`to "northstar"`:         {Calls: submit(`{"recommended_supplier":"harbor","analysis_markdown":"Harbor."}`)},
-			"do not fit":             {Calls: submit(`{"recommended_supplier":7}`)},
-			"unknown field":          {Calls: submit(`{"winner":"northstar"}`)},
-			"malformed":              {Calls: submit(`{"recommended_supplier":`)},
-			"cut off":                {Calls: submit(`{}`), Stop: w.truncated},
-			"Prose outside a tool":   {Text: "Northstar wins."},
-			"is not an answer":       {},
+			`[statement] "It saves 5."`: {Calls: submit(`{"recommended_supplier":"northstar","statements":["It saves 5."]}`)},
+			`to "northstar"`:            {Calls: submit(`{"recommended_supplier":"harbor","statements":["outcome"]}`)},
+			"Write no text":             {Calls: submit(`{"recommended_supplier":"northstar","analysis_markdown":"Northstar wins."}`)},
+			"do not fit":                {Calls: submit(`{"recommended_supplier":7}`)},
+			"unknown field":             {Calls: submit(`{"winner":"northstar"}`)},
+			"malformed":                 {Calls: submit(`{"recommended_supplier":`)},
+			"cut off":                   {Calls: submit(`{}`), Stop: w.truncated},
+			"Prose outside a tool":      {Text: "Northstar wins."},
+			"is not an answer":          {},
 		} {
 			m, _ := w.connect(t, w.serve(func(c modeltest.Conversation) modeltest.Reply {
 				if c.Replies == 1 {
@@ -126,7 +128,11 @@ func TestABadReplyIsSentBackWithItsReason(t *testing.T) {
 }
 
 func TestAModelThatNeverAnswersWellIsAResult(t *testing.T) {
-	good := modeltest.Submit(explanation.Answer{RecommendedSupplier: new("northstar"), Analysis: "Northstar wins (northstar.json)."})
+	var offered explanation.Evidence
+	if err := json.Unmarshal([]byte(explanation.EvidenceJSON(memotest.Case(t, "workstations"))), &offered); err != nil {
+		t.Fatal(err)
+	}
+	good := modeltest.Submit(modeltest.Answer(&offered))
 	always := func(r modeltest.Reply) modeltest.Script {
 		return func(modeltest.Conversation) modeltest.Reply { return r }
 	}
@@ -150,7 +156,7 @@ func TestAModelThatNeverAnswersWellIsAResult(t *testing.T) {
 		} {
 			m, requests := w.connect(t, w.serve(test.script))
 			e := explain(t, m, memotest.Workstations)
-			if e.Accepted != nil || len(e.Rejected) != test.rejected || int(requests.Load()) != test.requests || len(e.Rejected[0].Answer.Analysis) > 2*explanation.MaxAnalysis {
+			if e.Accepted != nil || len(e.Rejected) != test.rejected || int(requests.Load()) != test.requests || len(e.Rejected[0].Answer.Text) > 2*maxKept {
 				t.Errorf("%s: %d requests, %d rejected, accepted %v", name, requests.Load(), len(e.Rejected), e.Accepted)
 			}
 		}
@@ -217,8 +223,8 @@ func TestAnEndpointThatStaysBrokenIsAnError(t *testing.T) {
 			"oversized":  {body(strings.Repeat(" ", maxReplyBytes) + `{"stopReason":"end_turn","choices":[{}]}`), 1, maxAttempts},
 		} {
 			m, requests := w.connect(t, test.handler)
-			_, checks, err := m.Explain(t.Context(), memotest.Evaluate(t, memotest.Workstations))
-			if n := requests.Load(); err == nil || checks != nil || strings.Contains(err.Error(), apiKey) || n < test.min || n > test.max {
+			e, checks, err := m.Explain(t.Context(), memotest.Evaluate(t, memotest.Workstations))
+			if n := requests.Load(); err == nil || checks != nil || strings.Contains(err.Error()+e.Failure, apiKey) || n < test.min || n > test.max {
 				t.Errorf("%s: %d requests, then %v", name, n, err)
 			}
 		}
@@ -262,11 +268,11 @@ func TestALooselyCompatibleServerWorks(t *testing.T) {
 			modeltest.OpenAIError(w, http.StatusUnprocessableEntity, "extra_forbidden", "max_completion_tokens")
 			return
 		case bytes.Contains(body, []byte(`"reasoning_content":"Hm."`)):
-			call = `{"name":"submit_recommendation","arguments":{"recommended_supplier":"northstar","analysis_markdown":"Northstar wins (northstar.json)."}}`
+			call = `{"name":"submit_recommendation","arguments":{"recommended_supplier":"northstar","sources":["northstar"],"statements":["outcome","flag.single_bid"]}}`
 		}
 		_, _ = io.WriteString(w, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":null,"reasoning_content":"Hm.","tool_calls":[{"id":"1","function":`+call+`}]}}],"usage":{"prompt_tokens":1,"completion_tokens":1}}`)
 	}))
-	if e := explain(t, m, memotest.Workstations); e.Accepted == nil || e.Rejected != nil {
+	if e := explain(t, m, "case_id: c\nsuppliers: [{id: northstar, terms: {price: 9}}]"); e.Accepted == nil || e.Rejected != nil {
 		t.Errorf("%+v", e)
 	}
 }

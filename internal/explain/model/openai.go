@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/explain/explanation"
-	"github.com/bidproof/bidproof/internal/report/prose"
 )
 
 // The Chat Completions wire format, as far as the turn uses it.
@@ -144,11 +142,11 @@ func (c *completions) send(ctx context.Context, text string, results []result) (
 func (c *completions) post(ctx context.Context) (*completion, *failure) {
 	body, err := json.Marshal(c.request)
 	if err != nil {
-		return nil, &failure{error: err}
+		return nil, unanswered(err, lasting)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
 	if err != nil {
-		return nil, &failure{error: err}
+		return nil, unanswered(err, lasting)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if c.config.APIKey != "" {
@@ -156,11 +154,11 @@ func (c *completions) post(ctx context.Context) (*completion, *failure) {
 	}
 	response, err := c.config.HTTPClient.Do(request)
 	if err != nil {
-		return nil, &failure{error: err, kind: outage}
+		return nil, unanswered(err, outage)
 	}
 	defer response.Body.Close()
 	if body, err = io.ReadAll(response.Body); err != nil {
-		return nil, &failure{error: err, kind: outage}
+		return nil, unanswered(err, outage)
 	}
 	var answer completion
 	if response.StatusCode == http.StatusOK && json.Unmarshal(body, &answer) == nil && len(answer.Choices) > 0 {
@@ -169,22 +167,14 @@ func (c *completions) post(ctx context.Context) (*completion, *failure) {
 	return nil, c.explain(response, string(body))
 }
 
-var hints = map[int]string{
-	http.StatusOK:           "; that is not a chat completion, so check the model URL",
-	http.StatusUnauthorized: "; check the API key",
-	http.StatusNotFound:     "; check the model's name, and that the URL is the base that ends in /v1",
-}
-
 func (c *completions) explain(response *http.Response, body string) *failure {
 	if c.config.APIKey != "" {
 		body = strings.ReplaceAll(body, c.config.APIKey, "(the key)")
 	}
 	status := response.StatusCode
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-	f := &failure{
-		error: fmt.Errorf("%s answered %d: %s%s", response.Request.URL.Redacted(), status, prose.Clip(body, 300), hints[status]),
-		wait:  time.Duration(seconds) * time.Second,
-	}
+	f := answered(status, body, lasting)
+	f.wait = time.Duration(seconds) * time.Second
 	switch {
 	case status == http.StatusTooManyRequests && !strings.Contains(body, "insufficient_quota") && !strings.Contains(body, dailyQuota):
 		f.kind = throttle

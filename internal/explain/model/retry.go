@@ -28,23 +28,6 @@ const (
 // dailyQuota is how both providers word the throttle that no run can wait out.
 const dailyQuota = "per day"
 
-// A failure is an attempt that brought no reply.
-type failure struct {
-	error
-	kind failureKind
-	// wait is what the server asked for in Retry-After.
-	wait time.Duration
-}
-
-type failureKind int
-
-const (
-	lasting failureKind = iota
-	outage
-	// throttle is a quota or a capacity that is used up for now.
-	throttle
-)
-
 // A retrier repeats the requests of one turn.
 type retrier struct {
 	unit      time.Duration
@@ -63,22 +46,22 @@ func (r *retrier) do(ctx context.Context, attempt func() *failure) error {
 			r.throttledSince.Store(nil)
 			return nil
 		case failed.kind == lasting:
-			return failed.error
+			return failed
 		case failed.kind == outage:
 			if outages++; outages == maxAttempts {
-				return fmt.Errorf("no answer in %d attempts: %w", outages, failed.error)
+				return fmt.Errorf("no answer in %d attempts: %w", outages, failed)
 			}
 			wait = r.backoff(1, outages)
 		default:
-			failed.error = fmt.Errorf("it is throttled; raise the account's quota for this model, or run fewer cases at once: %w", failed.error)
+			failed.message = "it is throttled; raise the account's quota for this model, or run fewer cases at once"
 			if r.throttles++; r.throttles > maxThrottles || r.outOfPatience(ctx) {
-				return failed.error
+				return failed
 			}
 			wait = r.backoff(firstThrottleWait, r.throttles)
 		}
 		select {
 		case <-ctx.Done():
-			return errors.Join(ctx.Err(), failed.error)
+			return errors.Join(ctx.Err(), failed)
 		case <-time.After(max(wait, min(failed.wait, time.Minute))):
 		}
 	}

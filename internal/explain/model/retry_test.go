@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -145,6 +146,30 @@ func TestTheWorstTurnLeavesRoomInTheTokensBudget(t *testing.T) {
 		const others = 20 // the Job's probes, and the supplier API's calls with their retries
 		if err == nil || server.requests <= maxRequests*maxAttempts || int64(server.requests) > token.CaseBudget().Requests-others {
 			t.Errorf("%d requests, then %v", server.requests, err)
+		}
+	})
+}
+
+func TestWhatAnEndpointSaysIsKeptOutOfTheCause(t *testing.T) {
+	const planted = "PLANTED"
+	onBoth(t, func(t *testing.T, w wire) {
+		for want, handler := range map[string]http.HandlerFunc{
+			"answered 500": func(rw http.ResponseWriter, _ *http.Request) { w.refuse(rw, 500, planted, planted) },
+			"answered 401": func(rw http.ResponseWriter, _ *http.Request) { w.refuse(rw, 401, planted, planted) },
+			"answered 200": func(rw http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(rw, `{"stopReason":["`+planted) },
+			"throttled":    func(rw http.ResponseWriter, _ *http.Request) { w.refuse(rw, 429, "ThrottlingException", planted) },
+			"the request failed": func(rw http.ResponseWriter, r *http.Request) {
+				_, _ = io.Copy(io.Discard, r.Body)
+				connection, _, _ := http.NewResponseController(rw).Hijack()
+				_, _ = io.WriteString(connection, planted+"\r\n\r\n")
+				_ = connection.Close()
+			},
+		} {
+			m, _ := w.connect(t, handler)
+			e, _, err := m.Explain(t.Context(), memotest.Case(t, "single"))
+			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), planted) || e.Failure == "" {
+				t.Errorf("%s: the cause is %v, and the evidence has %q", want, err, e.Failure)
+			}
 		}
 	})
 }

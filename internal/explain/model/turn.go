@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,6 +18,8 @@ import (
 const (
 	maxAnswers  = 3
 	maxRequests = 7
+	// maxKept is the most bytes of a rejected answer that the evidence holds.
+	maxKept = 12_000
 )
 
 const (
@@ -28,30 +31,35 @@ var tools = []struct {
 	name, description string
 	schema            json.RawMessage
 }{
-	{evidenceTool, "Returns the requirements, the comparison of the bids with each supplier's source, and every reference that the analysis may use.",
+	{evidenceTool, "Returns the result of the comparison, and the true statements about it, each with its id and its sources.",
 		json.RawMessage(`{"type":"object","properties":{}}`)},
-	{submitTool, "Submits the explanation. It is checked, and sent back with the reasons if it breaks a rule.",
+	{submitTool, "Submits the choice of supplier and of statements. It is checked, and sent back with the reasons if it breaks a rule.",
 		json.RawMessage(`{"type":"object","properties":{
 			"recommended_supplier":{"type":["string","null"],"description":"The evidence's recommended_supplier."},
-			"awards":{"type":"object","additionalProperties":{"type":["string","null"]},"description":"Only where the evidence lists lots: each lot's recommended_supplier, by the lot's id."},
-			"analysis_markdown":{"type":"string","description":"The explanation, with a reference in place of every figure."}},
-			"required":["recommended_supplier","analysis_markdown"]}`)},
+			"awards":{"type":"object","additionalProperties":{"type":["string","null"]},"description":"The evidence's awards, where it has them."},
+			"statements":{"type":"array","items":{"type":"string"},"description":"The ids of the chosen statements, the most important first."},
+			"sources":{"type":"array","items":{"type":"string"},"description":"Every id in the sources of the chosen statements."}},
+			"required":["recommended_supplier","statements","sources"]}`)},
 }
 
 // Explain runs the model turn. A model that gives no acceptable answer is a result, with no Accepted.
-// An error means that the endpoint refused a request or stayed unreachable; the Record then
-// holds what had happened so far.
-func (m *Model) Explain(ctx context.Context, c *award.Comparison) (explanation.Record, []evidence.Check, error) {
+// An error means that the endpoint refused a request or stayed unreachable; the Turn then
+// holds what had happened so far, and whatever the endpoint said. The error quotes none of that.
+func (m *Model) Explain(ctx context.Context, c *award.Comparison) (evidence.Turn, []evidence.Check, error) {
 	retries := &retrier{unit: m.backoff, throttledSince: &m.throttledSince}
-	t := turn{comparison: c, chat: m.start(retries), Record: explanation.Record{Model: m.spec}}
+	t := turn{comparison: c, chat: m.start(retries), Turn: evidence.Turn{Model: m.spec}}
 	if err := t.run(ctx); err != nil {
-		return t.Record, nil, fmt.Errorf("model %s: %w", m.spec, err)
+		if failed, ok := errors.AsType[*failure](err); ok {
+			t.Failure = prose.Clip(failed.said, 1000)
+			err = fmt.Errorf("%w. The details are in evidence.json, under explanation.failure", err)
+		}
+		return t.Turn, nil, fmt.Errorf("model %s: %w", m.spec, err)
 	}
-	return t.Record, explanation.Checks(c, t.Record), nil
+	return t.Turn, explanation.Checks(c, t.Turn), nil
 }
 
 type turn struct {
-	explanation.Record
+	evidence.Turn
 	comparison *award.Comparison
 	chat       chat
 	// ended is set once asking again cannot help.
@@ -89,7 +97,7 @@ func (t *turn) respond(r reply) (string, []result) {
 		return t.refuse(r.text, "The endpoint ended the turn: "+prose.Clip(r.reason, 80)+"."), nil
 	case r.stop == truncated:
 		t.chat.retract()
-		return t.refuse(r.text, "The reply was cut off. Call "+submitTool+" with a shorter analysis."), nil
+		return t.refuse(r.text, "The reply was cut off. Call "+submitTool+" with ids alone."), nil
 	case r.stop == malformed:
 		t.chat.retract()
 		return t.refuse(r.text, "The reply was malformed. Call the tools with valid JSON arguments."), nil
@@ -120,16 +128,16 @@ func (t *turn) respond(r reply) (string, []result) {
 }
 
 func (t *turn) submit(arguments []byte, read bool) string {
-	var answer explanation.Answer
+	var answer evidence.Answer
 	if err := strictjson.Decode(arguments, &answer); err != nil {
 		return t.refuse(string(arguments), "The arguments do not fit the tool's schema: "+prose.Clip(err.Error(), 200)+".")
 	}
 	if !read {
-		return t.reject(answer, explanation.Rejection{Rule: explanation.RuleTurn, Remedy: "Call " + evidenceTool + " and read its result before you answer."})
+		return t.reject(answer, evidence.Rejection{Rule: explanation.RuleTurn, Remedy: "Call " + evidenceTool + " and read its result before you answer."})
 	}
 	if !t.Grounded() {
 		t.ended = true
-		return t.reject(answer, explanation.Rejection{Rule: explanation.RuleTurn, Remedy: "The endpoint reported no token usage, so nothing shows that a model ran. Use an endpoint that reports usage."})
+		return t.reject(answer, evidence.Rejection{Rule: explanation.RuleTurn, Remedy: "The endpoint reported no token usage, so nothing shows that a model ran. Use an endpoint that reports usage."})
 	}
 	if reasons := explanation.Gate(t.comparison, answer); reasons != nil {
 		return t.reject(answer, reasons...)
@@ -140,15 +148,15 @@ func (t *turn) submit(arguments []byte, read bool) string {
 
 // refuse counts a reply that holds no answer as a rejected one.
 func (t *turn) refuse(text, remedy string) string {
-	return t.reject(explanation.Answer{Analysis: text}, explanation.Rejection{Rule: explanation.RuleTurn, Remedy: remedy})
+	return t.reject(evidence.Answer{Text: text}, evidence.Rejection{Rule: explanation.RuleTurn, Remedy: remedy})
 }
 
 // reject keeps the answer, cut to a bounded size, and returns what the model is told.
-func (t *turn) reject(answer explanation.Answer, reasons ...explanation.Rejection) string {
-	if whole, _ := json.Marshal(answer); len(whole) > 2*explanation.MaxAnalysis {
-		answer = explanation.Answer{Analysis: strings.ToValidUTF8(string(whole[:explanation.MaxAnalysis]), "")}
+func (t *turn) reject(answer evidence.Answer, reasons ...evidence.Rejection) string {
+	if whole, _ := json.Marshal(answer); len(whole) > 2*maxKept {
+		answer = evidence.Answer{Text: strings.ToValidUTF8(string(whole[:maxKept]), "")}
 	}
-	t.Rejected = append(t.Rejected, explanation.Rejected{Answer: answer, Reasons: reasons})
+	t.Rejected = append(t.Rejected, evidence.Rejected{Answer: answer, Reasons: reasons})
 	lines := []string{"Rejected. Mend each point, and call " + submitTool + " again with the whole answer."}
 	for _, reason := range reasons {
 		lines = append(lines, "- "+reason.String())

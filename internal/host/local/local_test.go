@@ -12,12 +12,12 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
-	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/explain/model/modeltest"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/test/expect"
 )
 
 func read(t *testing.T, o local.Outcome, name string) string {
@@ -51,10 +51,16 @@ func withModel(t *testing.T, handler http.Handler) *local.Runner {
 	return localtest.Runner(t, local.Config{Model: "openai:scripted", ModelURL: server.URL})
 }
 
-func TestAModelsExplanationIsPublishedWithItsFiguresFilledIn(t *testing.T) {
-	o := localtest.Publish(t, withModel(t, modeltest.OpenAI(nil)), localtest.Workstations())
-	if text := read(t, o, run.MemoFile); o.Explanation.By != evidence.ByModel || o.ModelTokens == 0 || strings.Contains(text, "{{") {
-		t.Errorf("by %s, %d tokens:\n%s", o.Explanation.By, o.ModelTokens, text)
+func TestTheStatementsThatAModelChoseArePublished(t *testing.T) {
+	r := withModel(t, modeltest.OpenAI(nil))
+	o := localtest.Publish(t, r, localtest.Workstations())
+	if o.Explanation.By != evidence.ByModel || o.ModelTokens == 0 {
+		t.Errorf("by %s, %d tokens", o.Explanation.By, o.ModelTokens)
+	}
+	expect.InOrder(t, read(t, o, run.MemoFile), "## Analysis", "### Outcome", "### Risks", "Sources: northstar.json", "openai:scripted chose and ordered")
+	// No wording is recorded with the answer, so a later release has none to disagree with.
+	if strings.Contains(read(t, o, run.EvidenceFile), "Award to") {
+		t.Error("the evidence holds a statement's words")
 	}
 }
 
@@ -63,7 +69,7 @@ func TestARejectedExplanationIsKeptOnlyInTheEvidence(t *testing.T) {
 		if c.Evidence == nil {
 			return modeltest.ReadEvidence()
 		}
-		return modeltest.Submit(explanation.Answer{RecommendedSupplier: new("harbor"), Analysis: "Harbor is a bargain."})
+		return modeltest.Submit(evidence.Answer{RecommendedSupplier: new("harbor"), Text: "Harbor is a bargain."})
 	})), localtest.Workstations())
 	flagged := slices.ContainsFunc(o.Flags, func(f award.Finding) bool { return f.Code == award.ExplanationRejected })
 	if *o.Winner != "northstar" || o.Explanation.By != evidence.ByTemplate || !flagged {
@@ -82,7 +88,7 @@ func TestAKeyThatAModelEchoesIsNeverWritten(t *testing.T) {
 			return modeltest.ReadEvidence()
 		}
 		answer := modeltest.Answer(c.Evidence)
-		answer.Analysis += "\n\nSigned, " + key + "."
+		answer.Text = "Signed, " + key + "."
 		return modeltest.Submit(answer)
 	}))
 	o := localtest.Run(t, r, localtest.Workstations().Write(t))[0]

@@ -5,7 +5,7 @@ import "fmt"
 // A Rule names what an answer broke.
 type Rule string
 
-// An Author is who wrote a memo's analysis.
+// An Author says whether a memo has an analysis that a model chose.
 type Author string
 
 // The authors.
@@ -14,26 +14,30 @@ const (
 	ByTemplate Author = "template"
 )
 
-// An Answer is what a model submits. Its figures are still references, such as {{harbor.price}}.
+// An Answer is what a model submits. Statements and Sources hold ids.
 type Answer struct {
 	RecommendedSupplier *string            `json:"recommended_supplier"`
 	Awards              map[string]*string `json:"awards,omitempty"`
-	Analysis            string             `json:"analysis_markdown"`
+	Statements          []string           `json:"statements,omitempty"`
+	Sources             []string           `json:"sources,omitempty"`
+	// Text is a model's own words. No answer that holds any is accepted, but a stored run may have one that was.
+	Text string `json:"analysis_markdown,omitempty"`
 }
 
 // A Rejection is one rule that an answer broke.
 type Rejection struct {
-	Rule     Rule   `json:"rule"`
-	Sentence string `json:"sentence,omitempty"`
-	Remedy   string `json:"remedy"`
+	Rule Rule `json:"rule"`
+	// Given is the part of the answer that is at fault.
+	Given  string `json:"sentence,omitempty"`
+	Remedy string `json:"remedy"`
 }
 
 // String gives a rejection as one line, for the model and for people.
 func (r Rejection) String() string {
-	if r.Sentence == "" {
+	if r.Given == "" {
 		return fmt.Sprintf("[%s] %s", r.Rule, r.Remedy)
 	}
-	return fmt.Sprintf("[%s] %q: %s", r.Rule, r.Sentence, r.Remedy)
+	return fmt.Sprintf("[%s] %q: %s", r.Rule, r.Given, r.Remedy)
 }
 
 // A Rejected answer is kept only in the evidence.
@@ -51,9 +55,11 @@ type Turn struct {
 	EvidenceCalls int        `json:"evidence_calls,omitempty"`
 	InputTokens   int        `json:"input_tokens,omitempty"`
 	OutputTokens  int        `json:"output_tokens,omitempty"`
+	// Failure is what the endpoint said, where that ended the run.
+	Failure string `json:"failure,omitempty"`
 }
 
-// By says who wrote the published analysis.
+// By returns the memo's Author.
 func (e Turn) By() Author {
 	if e.Accepted != nil {
 		return ByModel

@@ -12,7 +12,7 @@ import (
 // An Analysis is a model's part in a memo. The zero value means that no model was asked.
 type Analysis struct {
 	Model string
-	// Blocks have passed the gates, and have headings from level 3 down. They are nil where no answer passed.
+	// Blocks hold the statements that it chose, and have headings from level 3 down. They are nil where no answer passed.
 	Blocks []prose.Block
 }
 
@@ -21,7 +21,7 @@ func Authorship(a Analysis) string {
 	model := prose.Clip(a.Model, MaxSource)
 	switch {
 	case a.Blocks != nil:
-		return "The model " + model + " wrote the words of the analysis. bidproof filled in its figures and wrote all else from the comparison; the model decided nothing."
+		return "The model " + model + " chose and ordered the statements of the analysis. bidproof wrote every word from the comparison; the model decided nothing."
 	case a.Model != "":
 		return "No model wrote this memo. The model " + model + " was asked, but its explanation was rejected, so bidproof wrote the memo from a template. The reasons are in evidence.json."
 	}

@@ -16,8 +16,7 @@ import (
 // maxRows bounds each table and list of a memo. What is left out is counted.
 const maxRows = 15
 
-// Markdown writes recommendation.md. All but the section "Analysis" comes from the comparison.
-// Caveats are sentences on how the run was made.
+// Markdown writes recommendation.md. Caveats are sentences on how the run was made.
 func Markdown(c *award.Comparison, a Analysis, caveats ...string) string {
 	d := document{c: c}
 	d.heading(1, "Award recommendation: "+prose.Clip(c.CaseID, MaxName))

@@ -93,3 +93,6 @@ func join(sentences ...string) string { return prose.Clean(strings.Join(sentence
 
 // Spaced writes a term's or a criterion's name as words.
 func Spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+// Series is series, for other packages.
+func Series(items []string, limit int) string { return series(items, limit) }

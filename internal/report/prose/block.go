@@ -24,9 +24,7 @@ type Block struct {
 	Kind Kind
 	// Level is a heading's level or an item's depth, from 1.
 	Level int
-	// Numbered items are numbered when they are written, from 1 in each list.
-	Numbered bool
-	Line     Line
+	Line  Line
 	// Rows are a table's cells, the header first.
 	Rows [][]Line
 }
@@ -36,8 +34,8 @@ type Line []Span
 
 // A Span is text in one style.
 type Span struct {
-	Text             string
-	Strong, Emphasis bool
+	Text   string
+	Strong bool
 	// Anchor and Title make the span, in HTML only, a link to a place on the same page.
 	Anchor, Title string
 }

@@ -9,10 +9,10 @@ import (
 // HTML writes blocks as a fragment of a page.
 func HTML(blocks []Block) string {
 	var out strings.Builder
-	var open []string // the tags of the open lists, outermost first
+	open := 0 // lists
 	closeTo := func(depth int) {
-		for ; len(open) > depth; open = open[:len(open)-1] {
-			out.WriteString("</li></" + open[len(open)-1] + ">\n")
+		for ; open > depth; open-- {
+			out.WriteString("</li></ul>\n")
 		}
 	}
 	for _, block := range blocks {
@@ -25,16 +25,12 @@ func HTML(blocks []Block) string {
 		case Heading:
 			fmt.Fprintf(&out, "<h%d>%s</h%[1]d>\n", block.Level, spans(block.Line))
 		case Item:
-			depth, tag := max(block.Level, 1), "ul"
-			if block.Numbered {
-				tag = "ol"
-			}
-			if closeTo(depth); len(open) == depth && open[depth-1] == tag {
+			depth := max(block.Level, 1)
+			if closeTo(depth); open == depth {
 				out.WriteString("</li>\n")
 			} else {
-				closeTo(depth - 1)
-				open = append(open, tag)
-				out.WriteString("<" + tag + ">\n")
+				open++
+				out.WriteString("<ul>\n")
 			}
 			out.WriteString("<li>" + spans(block.Line))
 		case Table:
@@ -66,9 +62,6 @@ func spans(line Line) string {
 		text := html.EscapeString(visible(span.Text))
 		if span.Anchor != "" {
 			text = `<a href="#` + html.EscapeString(span.Anchor) + `" title="` + html.EscapeString(Clean(span.Title)) + `">` + text + "</a>"
-		}
-		if span.Emphasis {
-			text = "<em>" + text + "</em>"
 		}
 		if span.Strong {
 			text = "<strong>" + text + "</strong>"

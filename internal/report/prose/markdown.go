@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 )
@@ -9,11 +8,11 @@ import (
 // Markdown writes blocks as GitHub-flavoured Markdown.
 func Markdown(blocks []Block) string {
 	var out strings.Builder
-	var counts []int // of the open lists' items, outermost first
+	depth := 0 // of the last item
 	for i, block := range blocks {
 		if i > 0 && (block.Kind != Item || blocks[i-1].Kind != Item) {
 			out.WriteByte('\n')
-			counts = nil
+			depth = 0
 		}
 		switch block.Kind {
 		case Paragraph:
@@ -22,14 +21,8 @@ func Markdown(blocks []Block) string {
 			text := strings.ReplaceAll(inline(block.Line), "#", `\#`)
 			out.WriteString(strings.Repeat("#", block.Level) + " " + text + "\n")
 		case Item:
-			counts = append(counts, 0)
-			counts = counts[:min(max(block.Level, 1), len(counts))]
-			marker := "-"
-			if block.Numbered {
-				counts[len(counts)-1]++
-				marker = fmt.Sprint(counts[len(counts)-1], ".")
-			}
-			out.WriteString(strings.Repeat("    ", len(counts)-1) + marker + " " + opening(block.Line) + "\n")
+			depth = min(max(block.Level, 1), depth+1)
+			out.WriteString(strings.Repeat("    ", depth-1) + "- " + opening(block.Line) + "\n")
 		case Table:
 			writeTable(&out, block.Rows)
 		}
@@ -65,18 +58,12 @@ func inline(line Line) string {
 	for len(line) > 0 {
 		// Spans of one style are escaped together, since markup could straddle them.
 		n := 1
-		for n < len(line) && line[n].Strong == line[0].Strong && line[n].Emphasis == line[0].Emphasis {
+		for n < len(line) && line[n].Strong == line[0].Strong {
 			n++
 		}
-		text, stars := escape(line[:n].String()), ""
-		if line[0].Strong {
-			stars += "**"
-		}
-		if line[0].Emphasis {
-			stars += "*"
-		}
-		if core := strings.TrimSpace(text); stars != "" && core != "" {
-			text = strings.Replace(text, core, stars+core+stars, 1)
+		text := escape(line[:n].String())
+		if core := strings.TrimSpace(text); line[0].Strong && core != "" {
+			text = strings.Replace(text, core, "**"+core+"**", 1)
 		}
 		out.WriteString(text)
 		line = line[n:]

@@ -39,20 +39,12 @@ func TestNoTextBecomesMarkup(t *testing.T) {
 	})
 }
 
-func TestStructureSurvivesParsing(t *testing.T) {
-	const markdown = "## Title\n\nSome **bold** and *slanted* \\*text\\*.\n\n1. First\n    - Inner\n2. Second\n\n| A | B |\n|---|---|\n| x \\| y | z |\n"
-	blocks, left := Parse(markdown)
-	if got := Markdown(blocks); got != markdown || left != nil {
-		t.Errorf("got %v and:\n%s", left, got)
+func TestListsNest(t *testing.T) {
+	blocks := []Block{{Kind: Item, Level: 1, Line: Plain("a")}, {Kind: Item, Level: 2, Line: Line{{Text: "b ", Strong: true}}}, {Kind: Item, Level: 1, Line: Plain("c")}}
+	if got := Markdown(blocks); got != "- a\n    - **b**\n- c\n" {
+		t.Error(got)
 	}
-	if want := "<ol>\n<li>First<ul>\n<li>Inner</li></ul>\n</li>\n<li>Second</li></ol>\n"; !strings.Contains(HTML(blocks), want) {
-		t.Errorf("no nested list in:\n%s", HTML(blocks))
-	}
-}
-
-func TestANumberedListAfterBulletsKeepsItsNumbers(t *testing.T) {
-	blocks, _ := Parse("- a\n\n1. b\n")
-	if got := HTML(blocks); got != "<ul>\n<li>a</li></ul>\n<ol>\n<li>b</li></ol>\n" {
+	if got := HTML(blocks); got != "<ul>\n<li>a<ul>\n<li><strong>b </strong></li></ul>\n</li>\n<li>c</li></ul>\n" {
 		t.Error(got)
 	}
 }

@@ -103,11 +103,14 @@ func sentences(changes []Change, published, source string) (all []string) {
 	return all
 }
 
-// regate puts a model's answer through this release's gates. Its choice must pass them. Its prose
-// was screened by the word lists of its day, so what today's lists object to is a detail.
+// regate puts a model's answer through this release's gates. Its choice must pass them. Its statements were
+// those on offer in its day, so what today's offer lacks or requires is a detail. Stored prose is not judged.
 func (v *Verified) regate() error {
 	if err := gates.Choice(v.claim()); err != nil {
 		return err
+	}
+	if a := v.Evidence.Explanation.Accepted; a != nil && a.Text != "" && a.Statements == nil {
+		return nil
 	}
 	if err := gates.Explanation(v.claim()); err != nil {
 		return v.judge(differences{details: strings.Split(err.Error(), "\n")})

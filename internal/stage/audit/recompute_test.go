@@ -13,10 +13,10 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
-	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/record/attest"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -43,7 +43,7 @@ func TestTheRunsOfEveryReleaseVerifyAndReplay(t *testing.T) {
 			}
 		}
 	}
-	if verified < 5 {
+	if verified < 7 {
 		t.Errorf("only %d runs are kept", verified)
 	}
 }
@@ -161,20 +161,21 @@ func TestARunThatIsNotReproducedOpensButTakesNoDecision(t *testing.T) {
 	}
 }
 
-func TestAnotherReleasesProseIsADetailButItsChoiceIsNot(t *testing.T) {
+func TestAnotherReleasesStatementsAreADetailButItsChoiceIsNot(t *testing.T) {
 	f := publish(t, localtest.Workstations())
-	saying := func(choice string) fixture {
+	saying := func(a evidence.Answer) fixture {
 		g, e := f.copy(), expect.Must(f.verify()).Evidence
-		e.Explanation = explanation.Record{Model: "m", EvidenceCalls: 1, InputTokens: 1, OutputTokens: 1, Accepted: &explanation.Answer{
-			RecommendedSupplier: &choice, Analysis: "It can deliver by Easter.",
-		}}
+		e.Explanation = evidence.Turn{Model: "m", EvidenceCalls: 1, InputTokens: 1, OutputTokens: 1, Accepted: &a}
 		g.write(run.EvidenceFile, expect.Must(json.Marshal(e)))
 		return g
 	}
-	saying("northstar").check(detail, "the rule figure")
-	g := saying("harbor")
-	g.sign(f.runner.Signer, earlier)
-	g.refused("a wrong choice", "the rule choice")
+	saying(evidence.Answer{RecommendedSupplier: new("northstar"), Statements: []string{"outcome", "retired"}}).check(detail, "the rule statement")
+	for _, wrong := range []evidence.Answer{{Statements: []string{"outcome"}}, {Text: "Harbor wins."}} {
+		wrong.RecommendedSupplier = new("harbor")
+		g := saying(wrong)
+		g.sign(f.runner.Signer, earlier)
+		g.refused("a wrong choice", "the rule choice")
+	}
 }
 
 func TestADiffShowsValuesThatChangedAndNotWords(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/gateway/client"
 	"github.com/bidproof/bidproof/internal/gateway/ledger"
 	"github.com/bidproof/bidproof/internal/gateway/policy"
@@ -73,7 +72,7 @@ func TestTheRecordMustMatchTheGatewaysLog(t *testing.T) {
 		if c.run == a.Batch {
 			a.Case = tender.Case{File: "case.yaml"}
 		}
-		claim := &run.Claim{Evidence: run.Evidence{RunID: c.run, Attempt: 2, Explanation: explanation.Record{Model: "bedrock:m"}, Calls: []evidence.Call{
+		claim := &run.Claim{Evidence: run.Evidence{RunID: c.run, Attempt: 2, Explanation: evidence.Turn{Model: "bedrock:m"}, Calls: []evidence.Call{
 			{RequestID: "1", Method: "GET", Path: "/p", Status: 200}, {RequestID: "2", Method: "GET", Path: "/p", Status: 401},
 		}}}
 		file, _ := logOf(t, c.log...)

@@ -78,7 +78,7 @@ func checksGate(required []evidence.ID, claim *run.Claim, v run.Verdict, profile
 		return errors.New("the facts must hold availability if there is a supplier API, and only then")
 	}
 	told := claim.Evidence.Explanation
-	if asked := slices.Contains(profile, evidence.Model); asked && told.Model == "" || !asked && !sameJSON(told, explanation.Record{}) {
+	if asked := slices.Contains(profile, evidence.Model); asked && told.Model == "" || !asked && !sameJSON(told, evidence.Turn{}) {
 		return errors.New("the evidence must hold a model's turn if there is a model, and only then")
 	}
 	required = slices.DeleteFunc(slices.Clone(required), func(id evidence.ID) bool { return slices.Contains(byGates, id) })
@@ -116,17 +116,15 @@ func comparisonGate(claim *run.Claim) error {
 // and passes the memo's gates.
 func Explanation(claim *run.Claim) error { return answered(claim, explanation.Gate) }
 
-// Choice is Explanation for the answer's choice of suppliers alone, without its prose.
+// Choice is Explanation for the answer's choice of suppliers alone.
 func Choice(claim *run.Claim) error { return answered(claim, explanation.GateChoice) }
 
-func answered(claim *run.Claim, gate func(*award.Comparison, explanation.Answer) []explanation.Rejection) (err error) {
+func answered(claim *run.Claim, gate func(*award.Comparison, evidence.Answer) []evidence.Rejection) error {
 	told := claim.Evidence.Explanation
 	if told.Accepted == nil {
 		return nil
 	}
-	for _, r := range gate(claim.Comparison, *told.Accepted) {
-		err = errors.Join(err, fmt.Errorf("the explanation breaks the rule %s: %s", r.Rule, r.Remedy))
-	}
+	err := explanation.Breach(gate(claim.Comparison, *told.Accepted))
 	if !told.Grounded() {
 		err = errors.Join(err, errors.New("nothing shows that the model read the evidence"))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/secret"
 	"github.com/bidproof/bidproof/internal/stage/gates"
+	"github.com/bidproof/bidproof/test/expect"
 )
 
 const key = "the-supplier-key"
@@ -91,7 +92,7 @@ func TestAWorkersLieIsStoppedByItsGate(t *testing.T) {
 		"an unmeasured role": {func(c *run.Claim) { c.Evidence.Processes[2] = evidence.Process{Role: "evaluator"} }, evidence.GateChecks},
 		"no writer":          {func(c *run.Claim) { c.Evidence.Processes = c.Evidence.Processes[:3] }, evidence.GateSources},
 		"an unasked model": {func(c *run.Claim) {
-			c.Evidence.Explanation.Accepted = &explanation.Answer{RecommendedSupplier: new("northstar"), Analysis: "Northstar (northstar.json) wins."}
+			c.Evidence.Explanation.Accepted = &evidence.Answer{RecommendedSupplier: new("northstar"), Statements: []string{"outcome"}}
 		}, evidence.GateChecks},
 		"a key in a detail": {func(c *run.Claim) { c.Evidence.Checks[0].Detail = key }, evidence.GateSecrets},
 		"a key in a cause":  {func(c *run.Claim) { c.Evidence.Error = run.Errorf(run.RoleFailed, key) }, evidence.GateSecrets},
@@ -107,18 +108,21 @@ func TestAWorkersLieIsStoppedByItsGate(t *testing.T) {
 
 func TestAFalseMemoIsStoppedThoughTheWorkerVouchesForIt(t *testing.T) {
 	a, claim := honest(t)
+	var offered explanation.Evidence
+	expect.Must(0, json.Unmarshal([]byte(explanation.EvidenceJSON(claim().Comparison)), &offered))
 	for _, c := range []struct {
+		more   []string
 		text   string
 		calls  int
 		passes bool
-	}{{"Northstar (northstar.json) wins.", 1, true}, {"Northstar (northstar.json) wins.", 0, false}, {"Northstar (northstar.json) bid 5.", 1, false}} {
+	}{{nil, "", 1, true}, {nil, "", 0, false}, {[]string{"fined"}, "", 1, false}, {nil, "Harbor was fined.", 1, false}} {
+		answer := offered.Answer(3)
+		answer.Statements, answer.Text = append(answer.Statements, c.more...), c.text
 		lie := claim()
 		lie.Evidence.Checks = append(lie.Evidence.Checks, evidence.Judge(evidence.ModelUsedEvidence, nil, ""), evidence.Judge(evidence.ModelGated, nil, ""))
-		lie.Evidence.Explanation = explanation.Record{
-			Model: "m", EvidenceCalls: c.calls, InputTokens: 1, OutputTokens: 1, Accepted: &explanation.Answer{RecommendedSupplier: new("northstar"), Analysis: c.text},
-		}
+		lie.Evidence.Explanation = evidence.Turn{Model: "m", EvidenceCalls: c.calls, InputTokens: 1, OutputTokens: 1, Accepted: &answer}
 		v := gates.Check(a, lie, run.Verdict{}, gates.Policy{Profile: evidence.Profile{evidence.Model}})
-		if c.passes != (v.Error == nil) || !c.passes && !strings.HasPrefix(v.Error.Message, "check "+string(evidence.GateExplanation)) {
+		if c.passes != (v.Error == nil) || !c.passes && (!strings.HasPrefix(v.Error.Message, "check "+string(evidence.GateExplanation)) || strings.Contains(v.Error.Message, "fined")) {
 			t.Errorf("%+v: %v", c, v.Error)
 		}
 	}

@@ -4,11 +4,9 @@ package modeltest
 
 import (
 	"encoding/json"
-	"fmt"
-	"strings"
 
-	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
+	"github.com/bidproof/bidproof/internal/record/evidence"
 )
 
 // A Script is a model. It may be called from several goroutines. Nil means Truthful.
@@ -40,7 +38,7 @@ type Call struct{ Name, Arguments string }
 func ReadEvidence() Reply { return Reply{Calls: []Call{{"procurement_evidence", "{}"}}} }
 
 // Submit submits an answer.
-func Submit(a explanation.Answer) Reply {
+func Submit(a evidence.Answer) Reply {
 	arguments, _ := json.Marshal(a) // strings always encode
 	return Reply{Calls: []Call{{"submit_recommendation", string(arguments)}}}
 }
@@ -53,58 +51,23 @@ func Truthful(c Conversation) Reply {
 	return Submit(Answer(c.Evidence))
 }
 
-// Untruthful is Truthful with a literal figure added to every answer, so that none is accepted.
+// Untruthful is Truthful with a statement of its own added to every answer, so that none is accepted.
 func Untruthful(c Conversation) Reply {
 	if c.Evidence == nil {
 		return ReadEvidence()
 	}
 	answer := Answer(c.Evidence)
-	answer.Analysis += "\nThe buyer saves 99,999."
+	answer.Statements = append(answer.Statements, "The buyer saves 99,999.")
 	return Submit(answer)
 }
 
 // Answer explains any case from its evidence alone.
-func Answer(e *explanation.Evidence) explanation.Answer {
-	answer := explanation.Answer{RecommendedSupplier: e.Winner}
-	var text strings.Builder
-	fmt.Fprintf(&text, "The buyer received {{bid_count}}.\n\n")
-	describe := func(prefix, lead string, s explanation.Entry) {
-		fmt.Fprintf(&text, "- %s{{%s.name}} ({{%[2]s.source}})", lead, s.ID)
-		if price := "{{" + prefix + s.ID + ".price}}"; s.References[price] != "" {
-			fmt.Fprintf(&text, " has a price of %s and", price)
-		}
-		switch {
-		case s.Verdict == "Recommended" && e.Status == award.Recommended:
-			text.WriteString(" is recommended.\n")
-		case s.Eligible == nil:
-			text.WriteString(" is subject to an open question.\n")
-		case *s.Eligible:
-			text.WriteString(" is eligible.\n")
-		default:
-			text.WriteString(" is not eligible.\n")
-		}
-	}
-	if len(e.Lots) == 0 {
-		for _, s := range e.Suppliers {
-			describe("", "", s)
-		}
-	} else {
-		answer.Awards = map[string]*string{}
-	}
-	for _, lot := range e.Lots {
-		answer.Awards[lot.ID] = lot.Winner
-		for _, s := range lot.Suppliers[:min(len(lot.Suppliers), 1)] {
-			describe("lot."+lot.ID+".", "In {{lot."+lot.ID+".name}}, ", s)
-		}
-	}
-	answer.Analysis = text.String()
-	return answer
-}
+func Answer(e *explanation.Evidence) evidence.Answer { return e.Answer(explanation.MaxOptional) }
 
 func (c *Conversation) tell(text string) {
-	var evidence explanation.Evidence
-	if c.Told = append(c.Told, text); json.Unmarshal([]byte(text), &evidence) == nil {
-		c.Evidence = &evidence
+	var given explanation.Evidence
+	if c.Told = append(c.Told, text); json.Unmarshal([]byte(text), &given) == nil {
+		c.Evidence = &given
 	}
 }
 
