@@ -27,7 +27,7 @@ func readGrid(request protocol.Request, f *file, adapt func(*file) (grid.Grid, e
 	}
 	options := propose.Options{Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Columns: request.Columns}
 	for i := range request.Profiles {
-		if options.Profile = &request.Profiles[i]; propose.Fits(g, options.Profile) {
+		if options.Profile = &request.Profiles[i]; propose.Fits(g, options) {
 			if found, err := applyNew(request, g, options); err == nil && found.Proof.Slips == 0 || err == nil && found.Proof.Proven {
 				return found, nil
 			}

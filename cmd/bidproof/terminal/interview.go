@@ -78,7 +78,16 @@ func (in *Interview) Ask(c *award.Comparison, reply *audit.Reply, askName bool) 
 		if said.Answer == "" {
 			continue
 		}
-		if said.Answer != award.AsRead && reply.Reason == "" {
+		switch {
+		case said.Answer == award.AsRead || reply.Reason != "":
+		case strings.EqualFold(said.Answer, award.Exclude):
+			for said.Reason == "" && !in.ended {
+				said.Reason = in.prompt("Why is it set aside?")
+			}
+			if said.Reason == "" {
+				continue
+			}
+		default:
 			said.Reason = in.prompt("Why? (Enter for no reason)")
 		}
 		reply.Answers = append(reply.Answers, said)

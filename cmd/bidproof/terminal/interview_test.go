@@ -18,7 +18,8 @@ func TestAnInterviewTakesLettersFiguresAndWholeAnswers(t *testing.T) {
 		want    []audit.Said
 	}{
 		"2\nBy phone\n":     {days, []audit.Said{{Question: "q", Answer: "set:2", Reason: "By phone"}}},
-		"B\n\n":             {days, []audit.Said{{Question: "q", Answer: "exclude"}}},
+		"B\n\nLate\n":       {days, []audit.Said{{Question: "q", Answer: "exclude", Reason: "Late"}}},
+		"B\n\n":             {days, nil},
 		"soon\nset:7\n":     {days, []audit.Said{{Question: "q", Answer: "set:7"}}},
 		"12\nc\n12\nFuel\n": {fee, []audit.Said{{Question: "q", Answer: "add:12%", Reason: "Fuel"}}},
 		"a\n":               {fee, []audit.Said{{Question: "q", Answer: "as_read"}}},

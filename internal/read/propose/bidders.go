@@ -114,8 +114,9 @@ func (d *draft) takeNamedLanes() error {
 	role := reading.Amount
 	switch {
 	case d.addsUp(lanes, nil):
-	case quantity == nil && d.ListsItems, quantity != nil && (d.addsUp(lanes, quantity) || d.titleSaysUnitPrices()):
+	case quantity == nil && d.ListsItems, quantity != nil && (d.addsUp(lanes, quantity) || d.titleSaysUnitPrices()), d.underNames == reading.UnitPrice:
 		role = reading.UnitPrice
+	case d.underNames == reading.Amount:
 	case quantity != nil && quantity.share(func(v string) bool { f, ok := cell.Parse(grid.Cell{Text: v}); return ok && f.Float(d.mark) != 1 }) > 0:
 		return fmt.Errorf("%s: the figures under %s could be unit prices or amounts; add a row of totals, or head each column like %s",
 			d.sheet.RowPlace(&d.sheet.Rows[d.header]), notation.Quote(lanes[0].Heading), notation.Quote(lanes[0].Heading+" unit price"))

@@ -2,31 +2,64 @@ package propose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
 
-// Fits reports whether a file has a row with all the headings to which a profile's first table gives a role.
-func Fits(g grid.Grid, profile *reading.Reading) bool {
+// Fits reports whether a file has a row of headings like that of a profile's first table. A profile that says nothing of prices fits none.
+func Fits(g grid.Grid, o Options) bool {
 	const rows = 200
-	if len(profile.Tables) == 0 {
+	if len(o.Profile.Tables) == 0 {
 		return false
 	}
-	wanted := slices.DeleteFunc(slices.Clone(profile.Tables[0].Columns), func(c reading.Column) bool { return c.Heading == "" || c.Role == "" || c.Heading == c.Bidder })
-	for _, s := range g {
-		for i := range s.Rows[:min(len(s.Rows), rows)] {
-			has := func(c reading.Column) bool {
-				return slices.ContainsFunc(s.Rows[i].Cells, func(h grid.Cell) bool { return key(h.Text) == key(c.Heading) })
-			}
-			if len(wanted) > 0 && !slices.ContainsFunc(wanted, func(c reading.Column) bool { return !has(c) }) {
-				return true
-			}
-		}
+	columns := o.Profile.Tables[0].Columns
+	wide := slices.ContainsFunc(columns, isAnyBidders)
+	if wide && !o.Tabulation || !slices.ContainsFunc(columns, func(c reading.Column) bool { return c.Role.IsMoney() && (c.Heading != "" || isAnyBidders(c)) }) {
+		return false
 	}
-	return false
+	return slices.ContainsFunc(g, func(s *grid.Sheet) bool {
+		return slices.ContainsFunc(s.Rows[:min(len(s.Rows), rows)], func(row grid.Row) bool { return heads(row.Cells, columns, wide) })
+	})
+}
+
+func isAnyBidders(c reading.Column) bool { return c.Bidder == reading.AnyBidder }
+
+// heads reports whether cells hold each heading that has a role. Bidders' names say little about a layout,
+// so over a wide table the cells must hold all the headings, and besides them only such names.
+func heads(cells []grid.Cell, columns []reading.Column, wide bool) bool {
+	others := slices.Clone(cells)
+	for _, c := range columns {
+		same := func(h grid.Cell) bool { return key(h.Text) == key(c.Heading) }
+		if c.Heading == "" || isAnyBidders(c) || c.Role == "" && !wide {
+			continue
+		}
+		if !slices.ContainsFunc(cells, same) {
+			return false
+		}
+		others = slices.DeleteFunc(others, same)
+	}
+	return !wide || len(others) > 0 && !slices.ContainsFunc(others, func(h grid.Cell) bool {
+		return !slices.ContainsFunc(columns, func(c reading.Column) bool { return bidderIn(h.Text, c) != "" })
+	})
+}
+
+// bidderIn returns the name in a heading that is worded as a profile's column for any bidder is, or "".
+func bidderIn(heading string, c reading.Column) string {
+	name := notation.Clean(heading)
+	at := strings.Index(strings.ToLower(name), c.Heading)
+	if !isAnyBidders(c) || at < 0 || at+len(c.Heading) > len(name) {
+		return ""
+	}
+	name = strings.Trim(name[:at]+name[at+len(c.Heading):], " :,-–()")
+	if cell.IsFigure(grid.Cell{Text: name}) || vocabulary.ReadHeading(name).Role != "" || !vocabulary.MayBeName(name) {
+		return ""
+	}
+	return name
 }
 
 // FillHeadings gives each column of a person's reading the words that the file has over it.

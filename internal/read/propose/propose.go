@@ -44,6 +44,9 @@ type proposer struct {
 	seen     map[string]bool
 	headings map[string]vocabulary.Heading
 	meanings map[[2]string]reading.Meaning
+	// underNames is what the profile says that a column holds which only a bidder's name heads. worded are its columns whose headings say more.
+	underNames reading.Role
+	worded     []reading.Column
 	// multiplied is set once a table's figures multiply out.
 	multiplied bool
 }
@@ -96,7 +99,12 @@ func (p *proposer) learn(r *reading.Reading) {
 		r.By, r.Labels = reading.Profile, slices.Clone(p.Profile.Labels)
 		for _, t := range p.Profile.Tables {
 			for _, c := range t.Columns {
-				if c.Heading != "" && c.Role != "" && c.Heading != c.Bidder {
+				switch {
+				case isAnyBidders(c) && c.Heading == "":
+					p.underNames = c.Role
+				case isAnyBidders(c):
+					p.worded = append(p.worded, c)
+				case c.Heading != "" && c.Role != "":
 					p.given[key(c.Heading)] = reading.Column{Role: c.Role, Term: c.Term}
 					confirm(c.Heading)
 				}
@@ -122,6 +130,8 @@ func (p *proposer) heading(text string) vocabulary.Heading {
 	if !ok {
 		if given, ok := p.given[key(text)]; ok {
 			h = vocabulary.Heading{Role: given.Role, Rank: byPerson}
+		} else if i := slices.IndexFunc(p.worded, func(c reading.Column) bool { return bidderIn(text, c) != "" }); i >= 0 {
+			h = vocabulary.Heading{Role: p.worded[i].Role, Rank: byPerson, Rest: bidderIn(text, p.worded[i])}
 		} else {
 			h = vocabulary.ReadHeading(text)
 		}
@@ -147,8 +157,8 @@ func Layout(r *reading.Reading) string {
 	all := map[string]bool{}
 	for _, t := range r.Tables {
 		for _, c := range t.Columns {
-			if c.Heading != "" && (c.Bidder == "" || !strings.Contains(c.Heading, c.Bidder)) {
-				all[key(c.Heading)] = true
+			if c = c.Anonymous(); c.Heading != "" || c.Bidder != "" {
+				all[c.Bidder+key(c.Heading)] = true
 			}
 		}
 	}

@@ -90,7 +90,7 @@ func (r *rig) answer(s *run.Summary, question, answer string) []*run.Summary {
 	r.Helper()
 	v, err := audit.Answerable(r.Context(), r.dir(s), r.keys)
 	r.must(err)
-	order, err := v.Answer(audit.Reply{By: "Buyer", Answers: []audit.Said{{Question: question, Answer: answer}}})
+	order, err := v.Answer(audit.Reply{By: "Buyer", Reason: "By phone", Answers: []audit.Said{{Question: question, Answer: answer}}})
 	r.must(err)
 	origin := r.origin("")
 	origin.Started = origin.Started.Add(time.Duration(len(v.Admission.Answers)+1) * 24 * time.Hour)

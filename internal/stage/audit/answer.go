@@ -100,6 +100,8 @@ func (v *Verified) fits(a tender.Answer, before []tender.Answer) error {
 		return fmt.Errorf("this run has no question %.40q; %s", a.Question, v.openQuestions())
 	case slices.ContainsFunc(before, func(other tender.Answer) bool { return other.Question == a.Question }):
 		return fmt.Errorf("question %s has two answers; give one", q.ID)
+	case a.Reason == "" && strings.EqualFold(strings.TrimRight(a.Answer, ": "), award.Exclude):
+		return fmt.Errorf("a bid is set aside only for a reason, which the supplier may ask to see; give one (`--reason`) with the answer to %s", q.ID)
 	case a.Reason != "":
 		if err := filled("the reason", a.Reason, maxReason); err != nil {
 			return err

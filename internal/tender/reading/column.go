@@ -20,6 +20,22 @@ type Column struct {
 	Term string `json:"term,omitempty"`
 }
 
+// AnyBidder stands, in a profile, for the name in the heading of each bidder's column.
+const AnyBidder = "*"
+
+// Anonymous returns the column as a profile keeps it. One that its bidder's name heads keeps the rest of its heading, and AnyBidder.
+func (c Column) Anonymous() Column {
+	heading, name := strings.ToLower(c.Heading), strings.ToLower(c.Bidder)
+	switch c.Bidder = ""; {
+	case name == "" || heading == "":
+	case strings.Contains(heading, name):
+		c.Heading, c.Bidder = strings.Trim(strings.Replace(heading, name, "", 1), " :,-–()"), AnyBidder
+	case strings.Contains(name, heading):
+		c.Heading, c.Bidder = "", AnyBidder
+	}
+	return c
+}
+
 func (c Column) describe() string {
 	what := strings.ReplaceAll(cmp.Or(c.Term, string(c.Role), "compared between the bids"), "_", " ")
 	if c.Role == Term && c.Term == "" {

@@ -181,8 +181,9 @@ func (r *Reading) Portable() *Reading {
 	for _, t := range r.Tables {
 		own := Table{Header: t.Header, From: t.From}
 		for _, c := range t.Columns {
-			if c.Bidder == "" || !strings.Contains(c.Heading, c.Bidder) {
-				own.Columns = append(own.Columns, Column{At: c.At, Heading: c.Heading, Role: c.Role, Term: c.Term})
+			column := c.Anonymous()
+			if column.Bidder == "" || !slices.ContainsFunc(own.Columns, func(other Column) bool { return other.Bidder != "" && other.Heading == column.Heading }) {
+				own.Columns = append(own.Columns, column)
 			}
 		}
 		if !slices.ContainsFunc(kept.Tables, func(other Table) bool {

@@ -252,6 +252,7 @@ func TestAQuestionIsAnsweredInItsPagesForm(t *testing.T) {
 		t.Errorf("the form did not come back filled in, with the cause:\n%s", body)
 	}
 	r.send(http.StatusBadRequest, http.MethodPost, page+"/answer", form, sent("exclude", "24"))
+	r.send(http.StatusBadRequest, http.MethodPost, page+"/answer", form, sent("Exclude", "")) // with no reason
 	r.send(http.StatusSeeOther, http.MethodPost, page+"/answer", form, sent("set:NUMBER", "24"))
 	r.shows("/api/tenants/default/runs?superseded=false", `"status":"recommended"`, `"total":"90.00"`)
 	r.send(http.StatusConflict, http.MethodPost, page+"/answer", form, sent("exclude", ""))
