@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
@@ -23,40 +24,40 @@ const (
 
 // The words that stand for a value in an option.
 const (
-	anAmount  = "AMOUNT"
-	aPercent  = "PERCENT%"
-	aNumber   = "NUMBER"
-	aRate     = "RATE"
-	aDate     = "DATE"
-	aCurrency = "CURRENCY"
-	aText     = "TEXT"
-	anItem    = "ITEM"
+	AnAmount  = "AMOUNT"
+	APercent  = "PERCENT%"
+	ANumber   = "NUMBER"
+	ARate     = "RATE"
+	ADate     = "DATE"
+	ACurrency = "CURRENCY"
+	AText     = "TEXT"
+	AnItem    = "ITEM"
 )
 
-// An answer is what a person typed, once it is known to fit its question.
-type answer struct {
+// A Reply is what a person typed, once it is known to fit its question.
+type Reply struct {
 	tender.Answer
-	kind, value string
-	// number is the value where that is one. percent is set where it was written with its sign.
-	number  money.Decimal
-	percent bool
-	// items are those that an item answer names.
-	items []string
+	kind, Value string
+	// Number is the value where that is one. percent is set where it was written with its sign.
+	Number  money.Decimal
+	Percent bool
+	// Items are those that an item answer names.
+	Items []string
 }
 
-// is reports whether a question was answered, and in one way.
-func (a *answer) is(kind string) bool { return a != nil && a.kind == kind }
+// Is reports whether a question was answered, and in one way.
+func (a *Reply) Is(kind string) bool { return a != nil && a.kind == kind }
 
-// place is for citing a value that the answer gave.
-func (a *answer) place() offer.Place { return offer.Place("as answered by " + clip(a.By, 100)) }
+// Place is for citing a value that the answer gave.
+func (a *Reply) Place() offer.Place { return offer.Place("as answered by " + phrase.Clip(a.By, 100)) }
 
 // AsRead reports whether the answer was that nothing changes.
-func (a *Answered) AsRead() bool { return a.Question.parse(a.Answer.Answer).is(AsRead) }
+func (a *Answered) AsRead() bool { return a.Question.Parse(a.Answer.Answer).Is(AsRead) }
 
 // TakesValue reports whether a word in the option stands for a value.
 func (o Option) TakesValue() bool {
 	_, word, _ := strings.Cut(o.Answer, ":")
-	return examples[word] != "" || word == aText || word == anItem
+	return examples[word] != "" || word == AText || word == AnItem
 }
 
 // With returns the answer that an option gives with a value.
@@ -65,7 +66,7 @@ func (o Option) With(value string) string {
 		return o.Answer
 	}
 	kind, word, _ := strings.Cut(o.Answer, ":")
-	if word == aPercent && !strings.HasSuffix(value, "%") {
+	if word == APercent && !strings.HasSuffix(value, "%") {
 		value += "%"
 	}
 	return kind + ":" + value
@@ -73,7 +74,7 @@ func (o Option) With(value string) string {
 
 // Check returns nil if typed answers the question. Its error lists what would.
 func (q *Question) Check(typed string) error {
-	if q.parse(typed) != nil {
+	if q.Parse(typed) != nil {
 		return nil
 	}
 	var list strings.Builder
@@ -81,24 +82,24 @@ func (q *Question) Check(typed string) error {
 		fmt.Fprintf(&list, "\n  %s: %s", o.Answer, o.Means)
 		if _, word, _ := strings.Cut(o.Answer, ":"); examples[word] != "" {
 			fmt.Fprintf(&list, " (written like %s)", strings.Replace(o.Answer, word, examples[word], 1))
-		} else if word == anItem {
-			fmt.Fprintf(&list, " (the items are %s; join several with commas)", clip(strings.Join(q.Items, ", "), 400))
+		} else if word == AnItem {
+			fmt.Fprintf(&list, " (the items are %s; join several with commas)", phrase.Clip(strings.Join(q.Items, ", "), 400))
 		}
 	}
 	return fmt.Errorf("%s does not answer question %s, which takes:%s", notation.Quote(typed), q.ID, list.String())
 }
 
-var examples = map[string]string{anAmount: "1250.50", aPercent: "12%", aNumber: "4.5", aRate: "1.08", aDate: "2026-02-15 or 2026-02-15T14:00:00", aCurrency: "EUR"}
+var examples = map[string]string{AnAmount: "1250.50", APercent: "12%", ANumber: "4.5", ARate: "1.08", ADate: "2026-02-15 or 2026-02-15T14:00:00", ACurrency: "EUR"}
 
-// parse returns nil for a text that fits none of the options.
-func (q *Question) parse(typed string) *answer {
+// Parse returns nil for a text that fits none of the options.
+func (q *Question) Parse(typed string) *Reply {
 	kind, value, _ := strings.Cut(typed, ":")
-	a := &answer{kind: strings.ToLower(strings.TrimSpace(kind)), value: strings.TrimSpace(value)}
-	digits, percent := strings.CutSuffix(strings.TrimPrefix(a.value, "+"), "%")
+	a := &Reply{kind: strings.ToLower(strings.TrimSpace(kind)), Value: strings.TrimSpace(value)}
+	digits, percent := strings.CutSuffix(strings.TrimPrefix(a.Value, "+"), "%")
 	n, err := money.Parse(strings.TrimSpace(digits))
-	numeric := err == nil && plausible(&n)
+	numeric := err == nil && money.Plausible(&n)
 	if numeric {
-		a.number, a.percent = n, percent
+		a.Number, a.Percent = n, percent
 	}
 	for _, o := range q.Options {
 		if kind, word, _ := strings.Cut(o.Answer, ":"); kind == a.kind && a.fits(word, numeric, q) {
@@ -109,42 +110,46 @@ func (q *Question) parse(typed string) *answer {
 }
 
 // fits reports whether the answer's value is one that an option's word allows, and puts it in its plain form.
-func (a *answer) fits(word string, numeric bool, q *Question) bool {
-	adds, bare, items := a.kind == AddToPrice, numeric && !a.percent, q.Items
+func (a *Reply) fits(word string, numeric bool, q *Question) bool {
+	adds, bare, items := a.kind == AddToPrice, numeric && !a.Percent, q.Items
 	switch word {
-	case anAmount:
-		return bare && (adds || a.number.Sign() >= 0)
-	case aPercent:
+	case AnAmount:
+		return bare && (adds || a.Number.Sign() >= 0)
+	case APercent:
 		if adds {
-			return a.percent && a.number.Cmp(money.FromInt(-100)) >= 0 && a.number.Cmp(money.FromInt(1000)) <= 0
+			return a.Percent && a.Number.Cmp(money.FromInt(-100)) >= 0 && a.Number.Cmp(money.FromInt(1000)) <= 0
 		}
-		return numeric && a.number.Sign() >= 0 && a.number.Cmp(money.FromInt(100)) <= 0
-	case aNumber:
-		return bare && (q.Most == nil || a.number.Sign() >= 0 && a.number.Cmp(*q.Most) <= 0)
-	case aRate:
-		return bare && a.number.Sign() > 0
-	case aDate:
-		_, err := offer.ParseWhen(a.value)
+		return numeric && a.Number.Sign() >= 0 && a.Number.Cmp(money.FromInt(100)) <= 0
+	case ANumber:
+		return bare && (q.Most == nil || a.Number.Sign() >= 0 && a.Number.Cmp(*q.Most) <= 0)
+	case ARate:
+		return bare && a.Number.Sign() > 0
+	case ADate:
+		_, err := offer.ParseWhen(a.Value)
 		return err == nil
-	case aCurrency:
-		c, err := money.ParseCurrency(strings.ToUpper(a.value))
-		a.value = cmp.Or(string(c), a.value)
+	case ACurrency:
+		c, err := money.ParseCurrency(strings.ToUpper(a.Value))
+		a.Value = cmp.Or(string(c), a.Value)
 		return err == nil
-	case aText:
-		return a.value != "" && len(a.value) <= 400
-	case anItem:
-		if a.items = []string{a.value}; !slices.Contains(items, a.value) {
-			a.items = strings.Split(a.value, ",")
+	case AText:
+		return a.Value != "" && len(a.Value) <= 400
+	case AnItem:
+		if a.Items = []string{a.Value}; !slices.Contains(items, a.Value) {
+			a.Items = strings.Split(a.Value, ",")
 		}
-		for i := range a.items {
-			a.items[i] = strings.TrimSpace(a.items[i])
+		for i := range a.Items {
+			a.Items[i] = strings.TrimSpace(a.Items[i])
 		}
-		return !slices.ContainsFunc(a.items, func(id string) bool { return !slices.Contains(items, id) })
+		return !slices.ContainsFunc(a.Items, func(id string) bool { return !slices.Contains(items, id) })
 	}
-	return a.value == word
+	return a.Value == word
 }
 
-// asRead and setTo make the options that a doubt offers.
-func asRead(means string) Option { return Option{AsRead, means} }
-
-func setTo(word, means string) Option { return Option{SetValue + ":" + word, means} }
+// Signature says who gave an answer, and why.
+func (a *Reply) Signature() string {
+	text := "by " + phrase.Clip(a.By, 100)
+	if a.Reason != "" {
+		text += ": " + strings.TrimSuffix(phrase.Clip(a.Reason, 400), ".")
+	}
+	return text
+}

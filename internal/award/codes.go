@@ -1,5 +1,9 @@
 package award
 
+import (
+	"slices"
+)
+
 // The reasons for which a bid is not eligible.
 const (
 	OverBudget           Code = "over_budget"
@@ -123,4 +127,10 @@ var Codes = []CodeInfo{
 	{LinesNotRead, KindFlag, "Only totals were read", "Check the winning bid's lines in the original, since a slip or a missing item there was not looked for."},
 	{UnlistedFile, KindFlag, "File not in the case", "If it is a bid, add it to the case and run again. Otherwise move it out of the folder."},
 	{ExplanationRejected, KindFlag, "Model's explanation rejected", "Use the memo as it is: the template wrote it and the award is unaffected. The rejected text is in the evidence."},
+}
+
+// SortFindings groups findings by code, in the order of Codes.
+func SortFindings(findings []Finding) {
+	position := func(c Code) int { return slices.IndexFunc(Codes, func(info CodeInfo) bool { return info.Code == c }) }
+	slices.SortStableFunc(findings, func(a, b Finding) int { return position(a.Code) - position(b.Code) })
 }

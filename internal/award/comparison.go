@@ -2,6 +2,7 @@ package award
 
 import (
 	"github.com/bidproof/bidproof/internal/award/catalog"
+	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -63,7 +64,7 @@ type Comparison struct {
 	Outcome
 	Lots []Lot `json:"lots"`
 	// Notes are the readers' remarks on the files as a whole.
-	Notes []Remark `json:"notes,omitempty"`
+	Notes []Note `json:"notes,omitempty"`
 	// Answered holds the answers that the comparison rests on.
 	Answered []Answered `json:"answered,omitempty"`
 	// Passages lists all that the readers left over, whether or not it was asked about.
@@ -118,8 +119,8 @@ type Finding struct {
 	Questions []string `json:"questions,omitempty"`
 }
 
-// A Remark is a reader's note, with its file and place.
-type Remark struct {
+// A Note is an offer.Note that names its file too.
+type Note struct {
 	Text string   `json:"text"`
 	From Citation `json:"from,omitempty"`
 }
@@ -182,3 +183,17 @@ type Reversal struct {
 	Without string `json:"without"`
 	Winner  string `json:"winner"`
 }
+
+// Cite joins a file and a place in it, of which either may be empty.
+func Cite(file string, at offer.Place) Citation {
+	if file == "" || at == "" {
+		return Citation(file + phrase.Clip(string(at), 200))
+	}
+	return Citation(file + ", " + phrase.Clip(string(at), 200))
+}
+
+// The ids of the budget among the requirements, and of the price among the criteria.
+const (
+	BudgetID = "budget"
+	PriceID  = "price"
+)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -77,7 +78,7 @@ func clone(t fataler, f award.Facts) (c award.Facts) {
 
 func evaluate(t fataler, f award.Facts) *award.Comparison {
 	t.Helper()
-	c, err := award.Evaluate(f)
+	c, err := compare.Bids(f)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -71,7 +71,7 @@ func TestWhateverAReaderReturnsGivesAnErrorOrASoundComparison(t *testing.T) {
 			c.Suppliers, c.Tabulation = nil, &tender.Source{Name: "bids"}
 			f.Readings = []offer.File{{Source: "bids", Tabulations: []offer.Tabulation{bids}}}
 		}
-		comparison, err := award.Evaluate(f)
+		comparison, err := compare.Bids(f)
 		if err != nil {
 			return
 		}
@@ -94,7 +94,7 @@ func TestACaseThatTheArithmeticCannotUseIsInvalid(t *testing.T) {
 	} {
 		f := scenario{yaml: weighted + "suppliers: [{id: a, terms: {price: 1}, scores: {q: 1}}]"}.facts(t)
 		spoil(&f.Case)
-		if _, err := award.Evaluate(f); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := compare.Bids(f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one about %s", err, want)
 		}
 	}
@@ -106,7 +106,7 @@ func TestASplitAwardWithTooManyPricesToRankIsRefused(t *testing.T) {
 		f.Case.Items = append(f.Case.Items, tender.Item{ID: fmt.Sprint(i), Quantity: *number("1")})
 		f.Case.Suppliers = append(f.Case.Suppliers, tender.Supplier{ID: fmt.Sprint(i), Source: &tender.Source{Name: "unread"}})
 	}
-	if _, err := award.Evaluate(f); err == nil || !strings.Contains(err.Error(), "at most 1,000,000 prices, and 1,001 bids for 1,001 items give more") {
+	if _, err := compare.Bids(f); err == nil || !strings.Contains(err.Error(), "at most 1,000,000 prices, and 1,001 bids for 1,001 items give more") {
 		t.Errorf("error %v", err)
 	}
 }

@@ -51,11 +51,11 @@ func (b *Standing) IsAdjusted() bool {
 }
 
 // Remarks returns the readers' notes on the files, and then those on each bid under its supplier's name.
-func (c *Comparison) Remarks() []Remark {
-	all := append([]Remark{}, c.Notes...)
+func (c *Comparison) Remarks() []Note {
+	all := append([]Note{}, c.Notes...)
 	for i := range c.Suppliers {
 		for _, note := range c.Suppliers[i].Notes {
-			all = append(all, Remark{c.Suppliers[i].Name + ": " + note.Text, note.From})
+			all = append(all, Note{c.Suppliers[i].Name + ": " + note.Text, note.From})
 		}
 	}
 	return all

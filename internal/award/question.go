@@ -1,7 +1,9 @@
 package award
 
 import (
-	"slices"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -60,46 +62,8 @@ func (c *Comparison) Question(id string) *Question {
 	return nil
 }
 
-// A questionList holds each question once, in the order in which they were first put.
-type questionList struct {
-	all   []Question
-	index map[string]int
-}
-
-// add returns the question's position. One that is there already gains the suppliers, and their quotes.
-func (l *questionList) add(q Question) int {
-	i, known := l.index[q.ID]
-	if !known {
-		if l.index == nil {
-			l.index = map[string]int{}
-		}
-		q.Suppliers, q.Quotes = slices.Clip(q.Suppliers), slices.Clip(q.Quotes)
-		l.index[q.ID], l.all = len(l.all), append(l.all, q)
-		return len(l.all) - 1
-	}
-	first, before := &l.all[i], len(l.all[i].Suppliers)
-	for _, id := range q.Suppliers {
-		if !slices.Contains(first.Suppliers, id) {
-			first.Suppliers = append(first.Suppliers, id)
-		}
-	}
-	for _, quote := range q.Quotes {
-		if len(first.Suppliers) > before && len(first.Quotes) < mostExamples && !slices.Contains(first.Quotes, quote) {
-			first.Quotes = append(first.Quotes, quote)
-		}
-	}
-	return i
-}
-
-// inOrderOf returns the questions in the order of the findings that they settle.
-func (l *questionList) inOrderOf(review []Finding) []Question {
-	ordered, seen := []Question{}, map[string]bool{}
-	for _, f := range review {
-		for _, id := range f.Questions {
-			if !seen[id] {
-				seen[id], ordered = true, append(ordered, l.all[l.index[id]])
-			}
-		}
-	}
-	return ordered
+// Digest returns a SHA-256 that no other list of texts shares.
+func Digest(parts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:])
 }

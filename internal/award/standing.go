@@ -41,7 +41,7 @@ type Bid struct {
 	Working    []Step                   `json:"working,omitempty"`
 	Alternates map[string]money.Decimal `json:"alternates,omitempty"`
 	Points     []Points                 `json:"points,omitempty"`
-	Notes      []Remark                 `json:"notes,omitempty"`
+	Notes      []Note                   `json:"notes,omitempty"`
 }
 
 // A Test holds one bid against one requirement.

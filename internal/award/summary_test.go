@@ -11,6 +11,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -84,7 +85,7 @@ func play(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
-			c, err := award.Evaluate(s.facts(t))
+			c, err := compare.Bids(s.facts(t))
 			if want, invalid := strings.CutPrefix(s.want, "invalid: "); invalid || err != nil {
 				if !invalid || err == nil || !strings.Contains(err.Error(), want) {
 					t.Fatalf("error %v, want %s", err, s.want)

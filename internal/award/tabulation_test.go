@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/match"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -143,7 +144,7 @@ func TestBiddersGetTheSameReadableIDsInAnyOrder(t *testing.T) {
 	facts := scenario{table: "Müller GmbH|1|1|1; A.B|1|1|2; A B|1|1|3; ***|1|1|4"}.facts(t)
 	want := []string{"müller-gmbh", "a-b-2", "a-b", "bidder"}
 	for range 2 {
-		if ids, err := award.SupplierIDs(facts); err != nil || !slices.Equal(ids, want) {
+		if ids, err := match.SupplierIDs(facts); err != nil || !slices.Equal(ids, want) {
 			t.Errorf("ids %q (%v), want %q", ids, err, want)
 		}
 		slices.Reverse(table(&facts).Offers)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf"
@@ -234,7 +235,7 @@ func evaluate(name string, data []byte) (*award.Comparison, offer.File) {
 	found := read.With(pdf.Pages, protocol.Request{Name: name, Tabulation: true}, data)
 	found.Source = name
 	c := tender.Case{ID: "c", EvaluationDate: "2026-03-01", Method: tender.DefaultMethod(), Tabulation: &tender.Source{Name: name}}
-	comparison, _ := award.Evaluate(award.Facts{Case: c, Readings: []offer.File{found}})
+	comparison, _ := compare.Bids(award.Facts{Case: c, Readings: []offer.File{found}})
 	return comparison, found
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
@@ -28,7 +29,7 @@ func TestFilesComeToTheRightPrices(t *testing.T) {
 			name, example, _ := strings.Cut(example, "\n= ")
 			want, example, _ := strings.Cut(example, "\n")
 			t.Run(kind+"/"+name, func(t *testing.T) {
-				c, err := compare(example, kind == "quotation" || kind == "letter")
+				c, err := evaluateExample(example, kind == "quotation" || kind == "letter")
 				if message, refused := strings.CutPrefix(want, "refused: "); refused && err != nil && strings.Contains(err.Error(), message) {
 					return
 				} else if err != nil {
@@ -70,8 +71,8 @@ func readExample(request protocol.Request, g grid.Grid) (offer.File, error) {
 	return readGrid(request, nil, func(*file) (grid.Grid, error) { return g, nil })
 }
 
-// compare evaluates an example. Its usual bidders count as entries of the case, so that their short names raise no question.
-func compare(example string, quotation bool) (*award.Comparison, error) {
+// evaluateExample evaluates an example. Its usual bidders count as entries of the case, so that their short names raise no question.
+func evaluateExample(example string, quotation bool) (*award.Comparison, error) {
 	yaml := "case_id: c\nevaluation_date: 2026-03-01\ntabulation: f\n"
 	if quotation {
 		yaml = strings.Replace(yaml, "tabulation: f", "suppliers: [{id: bid, source: f}]", 1)
@@ -93,7 +94,7 @@ func compare(example string, quotation bool) (*award.Comparison, error) {
 		found.Tabulations = found.Tabulations[i : i+1]
 	}
 	found.Source = "f"
-	return award.Evaluate(award.Facts{Case: c, Readings: []offer.File{found}})
+	return compare.Bids(award.Facts{Case: c, Readings: []offer.File{found}})
 }
 
 func describeOutcome(c *award.Comparison) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/pdf"
 	"github.com/bidproof/bidproof/internal/read/protocol"
@@ -97,7 +98,7 @@ func (f cleanFile) status(name string, data []byte) award.Status {
 	found := read.With(pdf.Pages, protocol.Request{Name: name}, data)
 	found.Source = name
 	c := expect.Must(casefile.Parse("case.yaml", []byte("{case_id: c, evaluation_date: 2026-03-01, suppliers: [{id: ash, source: "+name+"}, {id: elm, terms: {price: 9000}}]}")))
-	return expect.Must(award.Evaluate(award.Facts{Case: c, Readings: []offer.File{found}})).Status
+	return expect.Must(compare.Bids(award.Facts{Case: c, Readings: []offer.File{found}})).Status
 }
 
 func unknownSentence(r *rand.Rand) string {

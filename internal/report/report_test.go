@@ -12,6 +12,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report"
@@ -120,7 +121,7 @@ func runOf(facts award.Facts, profile ...evidence.Feature) *report.Run {
 	}
 	return &report.Run{
 		Admission: &run.Admission{Inputs: []run.Input{{Name: "case.yaml", SHA256: strings.Repeat("ab", 32), Size: 1234}}},
-		Facts:     &facts, Comparison: expect.Must(award.Evaluate(facts)), Evidence: e,
+		Facts:     &facts, Comparison: expect.Must(compare.Bids(facts)), Evidence: e,
 		Summary: &run.Summary{Finished: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)},
 	}
 }
@@ -168,7 +169,7 @@ func BenchmarkRender(b *testing.B) {
 				render := func(r *report.Run) func() { return func() { expect.Must(documents[kind](r)) } }
 				b.Run(kind+"/ten times the lines", func(b *testing.B) { expect.Ratio(b, render(small), render(large)) })
 				b.Run(kind+"/against the evaluation", func(b *testing.B) {
-					expect.Ratio(b, func() { expect.Must(award.Evaluate(*small.Facts)) }, render(small))
+					expect.Ratio(b, func() { expect.Must(compare.Bids(*small.Facts)) }, render(small))
 				})
 			}
 		})

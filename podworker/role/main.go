@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
@@ -28,7 +29,7 @@ func main() {
 		}),
 		role.Recogniser: {Work: role.Recognise},
 		role.Evaluator: role.Handle(func(facts award.Facts, _ fs.FS) (*award.Comparison, error) {
-			return award.Evaluate(facts)
+			return compare.Bids(facts)
 		}),
 		role.Writer: role.Handle(func(c *award.Comparison, _ fs.FS) (recommendation.Draft, error) {
 			return recommendation.From(c), nil

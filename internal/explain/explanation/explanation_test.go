@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/report/memo"
@@ -123,7 +124,7 @@ suppliers:
 		o.Notes, o.Excluded = []offer.Note{{Text: planted}}, &offer.Note{Text: planted}
 		o.Lines[0].Description, o.Lines[0].Unit = planted, planted
 		facts.Readings[1].Failure = planted
-		c := expect.Must(award.Evaluate(facts))
+		c := expect.Must(compare.Bids(facts))
 		if !strings.Contains(memo.Markdown(c, memo.Analysis{}), planted) {
 			t.Fatal("the planted text did not reach the comparison")
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/record/history"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
@@ -80,5 +81,5 @@ func (in *Inspection) Compare(i int) (*award.Comparison, error) {
 	}
 	facts, _ := in.admission.Facts(contract)
 	facts.Readings = []offer.File{file}
-	return award.Evaluate(*facts)
+	return compare.Bids(*facts)
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/record/attest"
@@ -68,7 +68,7 @@ func (r *rig) publish(request admit.Request) (all []*run.Summary) {
 		for i := range claim.Facts.Readings {
 			r.found(&claim.Facts.Readings[i])
 		}
-		claim.Comparison, err = award.Evaluate(*claim.Facts)
+		claim.Comparison, err = compare.Bids(*claim.Facts)
 		r.must(err)
 		s, err := publish.Publisher{Reports: r.Store, Signer: r.Signer}.Publish(r.Context(), a, claim, gates.Check(a, claim, run.Verdict{}, gates.Policy{}))
 		r.must(err)

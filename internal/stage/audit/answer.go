@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -85,7 +86,7 @@ func (v *Verified) Answer(r Reply) (*run.Order, error) {
 	if problems == nil {
 		facts := v.Facts.Facts
 		facts.Answers = slices.Concat(facts.Answers, o.Answers)
-		_, problems = award.Evaluate(facts)
+		_, problems = compare.Bids(facts)
 	}
 	if problems != nil {
 		return nil, run.AsError(run.InvalidInput, problems)

@@ -26,10 +26,10 @@ type Difference struct {
 func Diff(a, b *Run) Difference {
 	d := Difference{
 		Schema: "bidproof/diff/1",
-		Files:  compare(a, b, files), Rules: compare(a, b, rules, needs), Offers: compare(a, b, offers), Results: compare(a, b, outcome, reasons),
+		Files:  changesIn(a, b, files), Rules: changesIn(a, b, rules, needs), Offers: changesIn(a, b, offers), Results: changesIn(a, b, outcome, reasons),
 	}
 	if len(d.Rules) > 0 { // else any change to the requirements is only one of wording
-		d.Rules = compare(a, b, requirements, rules)
+		d.Rules = changesIn(a, b, requirements, rules)
 	}
 	before, after := outcomes(&a.Comparison), outcomes(&b.Comparison)
 	earlier := map[string]award.Lot{}

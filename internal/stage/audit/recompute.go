@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/version"
 	"github.com/bidproof/bidproof/internal/stage/gates"
@@ -75,14 +76,14 @@ func noComparison(source string, cause error) differences {
 
 // against evaluates facts by this release's rules. published and source name the two sides in its sentences.
 func (r *Run) against(facts award.Facts, published, source string) differences {
-	c, err := award.Evaluate(facts)
+	c, err := compare.Bids(facts)
 	if err != nil {
 		return noComparison(source, err)
 	}
 	own := &Run{Facts: run.Facts{Facts: facts}, Comparison: *c}
 	d := differences{
-		outcome: sentences(compare(r, own, outcome, winners), published, source),
-		details: sentences(compare(r, own, reasons, rules, needs, offers), published, source),
+		outcome: sentences(changesIn(r, own, outcome, winners), published, source),
+		details: sentences(changesIn(r, own, reasons, rules, needs, offers), published, source),
 	}
 	// A run with no list of questions is right if it follows the rules of its day. What today's would give is a detail.
 	if d.outcome != nil && r.Comparison.Questions == nil && !facts.FirstRules {

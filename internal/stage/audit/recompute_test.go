@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/record/attest"
@@ -58,7 +58,7 @@ func TestOnlyARunFromBeforeThereWereQuestionsIsJudgedByTheRulesOfItsDay(t *testi
 		facts := awardtest.Facts(t, yaml, map[string]string{"a.json": `{"terms": {"price": 110}}`})
 		then := facts
 		then.FirstRules = true
-		v := audit.Verified{Run: &audit.Run{Facts: run.Facts{Facts: facts}, Comparison: *expect.Must(award.Evaluate(then))}}
+		v := audit.Verified{Run: &audit.Run{Facts: run.Facts{Facts: facts}, Comparison: *expect.Must(compare.Bids(then))}}
 		v.Evidence.Program, v.Attested.Program = "an earlier release", "an earlier release"
 		if err := v.Replay(facts); !errors.Is(err, audit.ErrNotReproduced) {
 			t.Errorf("a run with questions may follow the first rules: %s: %v", yaml, err)

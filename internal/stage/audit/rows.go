@@ -69,8 +69,8 @@ func number(d *money.Decimal) string {
 	return d.Trim().Grouped()
 }
 
-// compare lists what differs between two runs in each of the views given.
-func compare(a, b *Run, views ...func(*Run) rows) []Change {
+// changesIn lists what differs between two runs in each of the views given.
+func changesIn(a, b *Run, views ...func(*Run) rows) []Change {
 	all := []Change{}
 	for _, view := range views {
 		all = append(all, changes(view(a), view(b))...)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -98,7 +99,7 @@ func Passed(required []evidence.ID, checks []evidence.Check) error {
 }
 
 func comparisonGate(claim *run.Claim) error {
-	own, err := award.Evaluate(*claim.Facts)
+	own, err := compare.Bids(*claim.Facts)
 	if err != nil {
 		return fmt.Errorf("the recorded facts give no comparison: %w", err)
 	}

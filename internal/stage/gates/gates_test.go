@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
@@ -71,7 +71,7 @@ func TestAWorkerOfAnotherReleaseIsNamedWhenItsComparisonDiffers(t *testing.T) {
 
 func TestAWorkersLieIsStoppedByItsGate(t *testing.T) {
 	a, claim := honest(t)
-	recompute := func(c *run.Claim) { c.Comparison, _ = award.Evaluate(*c.Facts) }
+	recompute := func(c *run.Claim) { c.Comparison, _ = compare.Bids(*c.Facts) }
 	for name, c := range map[string]struct {
 		lie  func(*run.Claim)
 		gate evidence.ID

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/match"
 	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/evidence"
@@ -82,7 +84,7 @@ func (j *job) askAvailability(ctx context.Context) error {
 	if j.supplier == nil {
 		return nil
 	}
-	ids, err := award.SupplierIDs(*j.claim.Facts)
+	ids, err := match.SupplierIDs(*j.claim.Facts)
 	if err != nil {
 		return run.AsError(run.InvalidInput, err)
 	}
@@ -124,7 +126,7 @@ func call[In, Out any](ctx context.Context, j *job, name string, in In, want Out
 
 func (j *job) evaluate(ctx context.Context) error {
 	facts := j.claim.Facts
-	own, err := award.Evaluate(*facts)
+	own, err := compare.Bids(*facts)
 	if err != nil {
 		return run.AsError(run.InvalidInput, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -50,7 +51,7 @@ func Facts(t testing.TB, yaml string) award.Facts {
 // Evaluate compares the bids of Facts.
 func Evaluate(t testing.TB, yaml string) *award.Comparison {
 	t.Helper()
-	comparison, err := award.Evaluate(Facts(t, yaml))
+	comparison, err := compare.Bids(Facts(t, yaml))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +93,7 @@ func Large(t testing.TB, bids, lines int, split string) *award.Comparison {
 			reading.Offer.Lines = append(reading.Offer.Lines, offer.Line{Item: fmt.Sprint("i", i), UnitPrice: new(money.FromInt(int64(1000 + (b+i)%bids + b*bids)))})
 		}
 	}
-	c, err := award.Evaluate(facts)
+	c, err := compare.Bids(facts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,49 @@
+// Package advise adds to a decision what a careful buyer would look at before signing. Nothing here changes an award.
+package advise
+
+import (
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/decide"
+	"github.com/bidproof/bidproof/internal/award/match"
+)
+
+// An adviser looks at a whole decision, and a scrutiny at one of its contests.
+type adviser struct{ *decide.Decision }
+
+type scrutiny struct {
+	*match.Field
+	*decide.Contest
+	flags []award.Finding
+}
+
+// On returns a decision's comparison with its flags, outliers, screens and sensitivity. No winner, rank or price changes.
+func On(d *decide.Decision) *award.Comparison {
+	e, c := adviser{d}, d.Comparison
+	c.Suppliers, c.Lots = slices.Clone(c.Suppliers), slices.Clone(c.Lots)
+	if !d.Split() {
+		e.scrutinise(&c.Outcome, d.Contests[0])
+	}
+	flags := []award.Finding{}
+	for i := range c.Lots {
+		e.scrutinise(&c.Lots[i].Outcome, d.Contests[i])
+		flags = append(flags, c.Lots[i].Flags...)
+	}
+	c.Flags = append(flags, slices.Concat(c.Flags, e.unbalanced(c.Suppliers), e.untimed(c.Suppliers), e.uncomparedScope(c.Suppliers), e.totalsOnly(), e.unlisted())...)
+	award.SortFindings(c.Flags)
+	return &c
+}
+
+func (e adviser) scrutinise(o *award.Outcome, contest *decide.Contest) {
+	k := &scrutiny{Field: e.Field, Contest: contest}
+	k.raiseFlags()
+	for i := range k.flags {
+		k.flags[i].Lot = e.Parts[k.Index].ID
+	}
+	o.Flags, o.Screens = append(append([]award.Finding{}, o.Flags...), k.flags...), screens(o.Suppliers)
+	award.SortFindings(o.Flags)
+	if k.Winner() != nil {
+		o.Sensitivity = k.sensitivity()
+	}
+}

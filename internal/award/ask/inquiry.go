@@ -1,0 +1,106 @@
+package ask
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/tender"
+)
+
+// An Inquiry holds a case's answers, and which of them have met their questions. A step that asks works on its own Fork,
+// and hands that on. It outlasts a round of the steps, since an answer that one round meets takes effect in the next.
+type Inquiry struct {
+	// Split and basis say whether the award is split and how its prices are counted, for wording the options.
+	Split bool
+	Basis string
+	// given is by question, oldest first.
+	given map[string][]tender.Answer
+	// met lists the questions that had an answer, and answers holds those in the same order.
+	met     QuestionList
+	answers []tender.Answer
+	// settled is by supplier id, and count is the number of its settlements.
+	settled map[string][]Settlement
+	count   int
+	// covered holds, by supplier id and a passage's words, the question whose answer covered it.
+	covered map[[2]string]string
+}
+
+// A Settlement is an answer to one bid's doubt.
+type Settlement struct {
+	*award.Reply
+	Doubt Doubt
+}
+
+// New begins with answers, oldest first, of which none has met its question.
+func New(answers []tender.Answer) *Inquiry {
+	q := &Inquiry{given: map[string][]tender.Answer{}, settled: map[string][]Settlement{}, covered: map[[2]string]string{}}
+	for _, a := range answers {
+		q.given[a.Question] = append(q.given[a.Question], a)
+	}
+	return q
+}
+
+// Answer returns the latest answer that fits a question, or nil, and notes that it settles a doubt of the suppliers.
+func (in *Inquiry) Answer(q award.Question, d Doubt, suppliers ...string) *award.Reply {
+	for _, given := range slices.Backward(in.given[q.ID]) {
+		a := q.Parse(given.Answer)
+		if a == nil {
+			continue
+		}
+		a.Answer = given
+		if in.met.Add(q) == len(in.answers) {
+			in.answers = append(in.answers, given)
+		}
+		for _, id := range suppliers {
+			if !slices.ContainsFunc(in.settled[id], func(s Settlement) bool { return s.Question == q.ID }) {
+				in.settled[id], in.count = append(in.SettledFor(id), Settlement{a, d}), in.count+1
+			}
+		}
+		return a
+	}
+	return nil
+}
+
+// Answered lists the answers that were used, oldest first.
+func (in *Inquiry) Answered() (all []award.Answered) {
+	for i, q := range in.met.all {
+		all = append(all, award.Answered{Question: q, Answer: in.answers[i]})
+	}
+	slices.SortStableFunc(all, func(a, b award.Answered) int {
+		return cmp.Or(a.Answer.Given.Compare(b.Answer.Given), cmp.Compare(a.Question.ID, b.Question.ID))
+	})
+	return all
+}
+
+// Fork returns a copy that can be asked without changing in.
+func (in *Inquiry) Fork() *Inquiry {
+	own := *in
+	own.settled, own.covered, own.answers, own.met = maps.Clone(in.settled), maps.Clone(in.covered), slices.Clip(in.answers), QuestionList{}
+	for _, q := range in.met.all {
+		own.met.Add(q)
+	}
+	return &own
+}
+
+// SettledFor returns the answers that have met a supplier's doubts.
+func (in *Inquiry) SettledFor(id string) []Settlement { return slices.Clip(in.settled[id]) }
+
+// SettlesMore reports whether in has settled a doubt that an earlier inquiry had not.
+func (in *Inquiry) SettlesMore(earlier *Inquiry) bool { return in.count > earlier.count }
+
+// Cover returns the id of the answered question that covers all of a supplier's passages, if there is one. Setting a rival aside
+// takes its lines out of a bid's question, and what remains is still covered by the answer that an earlier round met.
+func (in *Inquiry) Cover(supplier string, passages []string, question string, answered bool) (id string) {
+	for _, p := range passages {
+		key := [2]string{supplier, p}
+		if answered {
+			in.covered[key] = question
+		}
+		if id = in.covered[key]; id == "" {
+			break
+		}
+	}
+	return id
+}

@@ -1,0 +1,108 @@
+package price
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/ask"
+	"github.com/bidproof/bidproof/internal/award/match"
+	"github.com/bidproof/bidproof/internal/award/phrase"
+	"github.com/bidproof/bidproof/internal/money/figure"
+	"github.com/bidproof/bidproof/internal/money/span"
+	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/offer"
+)
+
+// baseOf returns the part's base in the bid's currency, and records what its lines show.
+func (e *pricer) baseOf(c *Cell, part int, asStated bool) span.Span {
+	v, p := c.Version, &e.Parts[part]
+	t, priceAt := v.tallies[part], v.Terms[offer.Price].At
+	switch {
+	case v.declined:
+		c.Failures.Add(award.Incomplete, "no bid was made (%s)", c.Cite(priceAt))
+	case len(v.Lines) == 0 && len(e.Parts) > 1:
+		c.State = Undecided
+		if v.Lump.Shown != nil {
+			c.Doubts.Add(award.MissingTerm, "only a price for the whole is stated, and none by lot or item (%s)", c.Cite(priceAt))
+		}
+	case len(v.Lines) == 0 || v.Lump.Shown != nil:
+		if len(v.Lines) > 0 {
+			c.State = Undecided
+			c.Doubts.Add(award.MissingTerm, "a price for the whole is stated, but none of the lines has one (%s)", c.Cite(priceAt))
+		}
+		c.Step(award.StepBase, "Stated price", v.Lump, v.Currency, priceAt)
+		return v.Lump
+	case v.mayHaveMisnamed(p, t):
+		c.State = Undecided
+		if t != nil {
+			c.Doubts.Include(t.doubts)
+			return t.base(tender.UnitPriceGoverns).Or(t.base(tender.ExtendedGoverns)).Plus(span.Anything())
+		}
+	case t == nil && len(p.Needed) == 0 && !e.Facts.FirstRules && !slices.ContainsFunc(v.Lines, func(l offer.Line) bool { return l.Alternate == "" }):
+		c.State = Undecided
+		c.Doubts.Add(award.MissingTerm, "it prices only options, and the case takes none; name the one that is bought in method.alternates (%s)", c.Source)
+	case t == nil:
+		c.Failures.Add(award.Incomplete, "no price is given for %s (%s)", cmp.Or(e.lacking(v, p.Needed, len(p.Needed)), "any item"), c.Source)
+	default:
+		return e.sumOfLines(c, p, t, asStated)
+	}
+	return span.Anything()
+}
+
+// sumOfLines is the base of an offer that prices some of the part, by the case's rule for slips.
+func (e *pricer) sumOfLines(c *Cell, p *match.Part, t *tally, asStated bool) span.Span {
+	v, policy := c.Version, e.Method.Arithmetic
+	if lacks := len(p.Needed) - t.needed; lacks > 0 {
+		c.Failures.Add(award.Incomplete, "no price is given for %s (%s)", e.lacking(v, p.Needed, lacks), c.Source)
+	} else {
+		c.Slips.Include(t.slips, v.misstatement)
+	}
+	if c.Doubts.Include(t.doubts); t.open {
+		c.State = Undecided
+	}
+
+	base, label := t.base(policy), "Sum of "+figure.Count(t.lines, "line")
+	if asStated {
+		base = t.base(tender.ExtendedGoverns)
+	}
+	if len(c.Slips) > 0 && v.Misstated.Sign() != 0 && len(e.Parts) == 1 {
+		switch total := t.base(tender.ExtendedGoverns).Plus(span.Exactly(v.Misstated.Rat())); {
+		case asStated:
+			base = total.Or(base)
+		case policy == tender.ExtendedGoverns:
+			base, label = total, "Stated total"
+		}
+	}
+	if len(c.Slips) > 0 && policy == tender.RejectSlips {
+		c.Failures = append(c.Failures, ask.Reason{Code: award.ArithmeticError, Examples: c.Slips[0].Examples, Count: c.Slips[0].Count})
+		c.Slips = nil
+	}
+	c.Step(award.StepBase, label, base, v.Currency, t.at)
+	return base
+}
+
+// mayHaveMisnamed reports whether the items that an offer lacks could be its lines for no item.
+// t is its tally for the part, or nil.
+func (v *Version) mayHaveMisnamed(p *match.Part, t *tally) bool {
+	lacks := len(p.Needed)
+	if t != nil {
+		lacks -= t.needed
+	}
+	return lacks > 0 && v.strays > 0 && (lacks <= v.strays || len(v.priced) == 0 || !v.bid.Listed.Declared)
+}
+
+// lacking names the first few of the count items that the offer does not price.
+func (e *pricer) lacking(v *Version, items []int, count int) string {
+	var names []string
+	for _, i := range items {
+		if v.priced[i] {
+			continue
+		}
+		names = append(names, phrase.ItemName(e.Catalog.Items[i].ID, e.Catalog.Items[i].Description))
+		if len(names) == phrase.MostExamples {
+			break
+		}
+	}
+	return phrase.Listing(names, count)
+}
