@@ -21,7 +21,7 @@ type Inspection struct {
 	admission *run.Admission
 }
 
-// held is the Sources of one file.
+// held is the Sources, and the Folder, of one file.
 type held []byte
 
 func (h held) Get(context.Context, string) ([]byte, error) { return h, nil }

@@ -59,6 +59,9 @@ func (t Tenant) RunDir(id ID) string { return path.Join("runs", string(t), strin
 // FailureDir holds the summary and the evidence of a run that failed or was invalid.
 func (t Tenant) FailureDir(id ID) string { return path.Join("failures", string(t), string(id)) }
 
+// DraftsDir holds the purchases that are being worked on. Unlike a record, they change and can be removed.
+func (t Tenant) DraftsDir() string { return path.Join("drafts", string(t)) }
+
 // SummaryDir holds one line for each of the tenant's runs, partitioned by the day it started.
 func (t Tenant) SummaryDir() string { return "summaries/tenant=" + string(t) }
 

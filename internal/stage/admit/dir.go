@@ -81,7 +81,7 @@ func (d Dir) List(context.Context) (names []string, err error) {
 // storeFolders are a store's own folders, each with what it holds on one machine.
 var storeFolders = map[string]string{
 	"runs": "default", "failures": "default", "sources": "default", "batches": "default", "decided": "default",
-	"purchases": "default", "memory": "default", "uploads": "default", "summaries": "tenant=default",
+	"purchases": "default", "memory": "default", "uploads": "default", "drafts": "default", "summaries": "tenant=default",
 }
 
 func inStore(fsys fs.FS, dir string) bool {

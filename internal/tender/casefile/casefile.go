@@ -39,19 +39,11 @@ type parser struct {
 }
 
 func parse(name string, data []byte, needBids bool) (tender.Case, error) {
-	root, err := parseTree(name, data)
+	root, err := Tree(name, data)
 	if err != nil {
 		return tender.Case{}, err
 	}
-	p := parser{
-		Decoder: proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root), Strict: true},
-		c:       tender.Case{File: name, Method: tender.DefaultMethod()},
-		files:   map[*tender.Source]*syntax.Node{},
-	}
-	// Another version has other keys, so nothing more can be said of it.
-	if p.schema(root.Get("schema")); p.Len() == 0 {
-		p.fill(root)
-	}
+	p := read(name, root)
 	if needBids && p.Len() == 0 && len(p.c.Suppliers) == 0 && p.c.Tabulation == nil {
 		p.Addf(root, "the case has no bids; list them under suppliers, or name a tabulation")
 	}
@@ -61,7 +53,21 @@ func parse(name string, data []byte, needBids bool) (tender.Case, error) {
 	return p.c, nil
 }
 
-func parseTree(name string, data []byte) (*syntax.Node, error) {
+func read(name string, root *syntax.Node) *parser {
+	p := &parser{
+		Decoder: proposal.Decoder{Problems: &syntax.Problems{}, Style: proposal.StyleOf(root), Strict: true},
+		c:       tender.Case{File: name, Method: tender.DefaultMethod()},
+		files:   map[*tender.Source]*syntax.Node{},
+	}
+	// Another version has other keys, so nothing more can be said of it.
+	if p.schema(root.Get("schema")); p.Len() == 0 {
+		p.fill(root)
+	}
+	return p
+}
+
+// Tree returns a case's keys and values, unchecked.
+func Tree(name string, data []byte) (*syntax.Node, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("%s: it is larger than %d MiB, which is the limit; move the bids into files of their own", name, maxSize>>20)
 	}

@@ -19,28 +19,39 @@ type Problems struct {
 }
 
 type problem struct {
-	at   *Node
-	text string
+	at *Node
+	// key is set where the text is about the value of one.
+	key, text string
 }
 
 // Addf records a problem at a node.
 func (p *Problems) Addf(at *Node, format string, args ...any) {
+	p.add(problem{at: at, text: fmt.Sprintf(format, args...)})
+}
+
+func (p *Problems) add(found problem) {
 	if len(p.found) == maxProblems {
 		p.more++
 		return
 	}
-	p.found = append(p.found, problem{at, fmt.Sprintf(format, args...)})
+	p.found = append(p.found, found)
 }
 
 // Check records err, if any, as a problem with the value of a key, and reports whether it was nil.
 func (p *Problems) Check(at *Node, err error) bool {
-	if err != nil && at.Key != "" {
-		err = fmt.Errorf("%.60s: %w", notation.Clean(at.Key), err)
-	}
 	if err != nil {
-		p.Addf(at, "%v", err)
+		p.add(problem{at, notation.Clean(at.Key), err.Error()})
 	}
 	return err == nil
+}
+
+// Each yields the problems, without the keys that Err starts them with.
+func (p *Problems) Each(yield func(at *Node, text string) bool) {
+	for _, found := range p.found {
+		if !yield(found.at, found.text) {
+			return
+		}
+	}
 }
 
 // Unknown records that a node's key is none of the known ones, and names the nearest.
@@ -80,6 +91,9 @@ func (p *Problems) Err(file string) error {
 	slices.SortStableFunc(p.found, func(a, b problem) int { return cmp.Compare(a.at.Line, b.at.Line) })
 	var all []error
 	for _, found := range p.found {
+		if found.key != "" {
+			found.text = fmt.Sprintf("%.60s: %s", found.key, found.text)
+		}
 		all = append(all, fmt.Errorf("%s, %s: %s", file, found.at.At(), found.text))
 	}
 	if p.more > 0 {

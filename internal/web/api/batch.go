@@ -13,7 +13,9 @@ import (
 type Batch struct {
 	ID     run.ID     `json:"batch_id"`
 	Tenant run.Tenant `json:"tenant"`
-	Done   bool       `json:"done"`
+	// Purchase is set in the answer that starts a purchase's batch.
+	Purchase run.ID `json:"purchase_id,omitempty"`
+	Done     bool   `json:"done"`
 	// Unknown is set while a deployment has no record of the batch: it was only just sent, or never.
 	Unknown bool `json:"unknown,omitempty"`
 	// Runs are the newest that have ended, up to a page of them.

@@ -43,13 +43,12 @@ func (s *Service) Download(w http.ResponseWriter, r *http.Request) error {
 		}
 		return err
 	}
-	if h := w.Header(); published && saveAs == run.ReportFile {
-		h.Set("Content-Type", "text/html; charset=utf-8")
-		h.Set("Content-Security-Policy", reportPolicy)
-	} else {
-		h.Set("Content-Type", "application/octet-stream")
-		h.Set("Content-Disposition", attachment(saveAs))
+	if !published || saveAs != run.ReportFile {
+		attach(w, saveAs, data)
+		return nil
 	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", reportPolicy)
 	_, _ = w.Write(data) // the caller has gone
 	return nil
 }

@@ -126,10 +126,100 @@ paths:
       responses:
         "202": &progress {description: How far the batch has come, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
         default: *problem
+  /tenants/{tenant}/runs/{run}/purchase:
+    post:
+      operationId: purchaseOfRun
+      summary: The purchase that a run was made of. For a run that came another way, one is made of its inputs
+      parameters: [*tenant, *run]
+      responses: &edited
+        "200": &draft {description: The purchase, content: {application/json: {schema: {$ref: "#/components/schemas/Purchase"}}}}
+        default: *problem
+  /tenants/{tenant}/purchases:
+    get:
+      operationId: listPurchases
+      summary: Purchases, newest first
+      parameters: [*tenants, {name: after, in: query, schema: {type: string}, description: The value of next from the page before}]
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/PurchasePage"}}}}
+        default: *problem
+    post:
+      operationId: startPurchase
+      summary: Start a purchase, with any files. A file named case.yaml or case.json becomes its case
+      parameters: [*tenant]
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {type: object, properties: {files: {type: array, items: {contentMediaType: application/octet-stream}}}}
+      responses: {"201": *draft, default: *problem}
+  /tenants/{tenant}/purchases/{purchase}:
+    get:
+      operationId: getPurchase
+      summary: One purchase
+      parameters: [*tenant, &purchase {name: purchase, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}]
+      responses: *edited
+    delete:
+      operationId: deletePurchase
+      summary: Remove a purchase's draft and files. Its runs stay
+      parameters: [*tenant, *purchase]
+      responses: {"204": {description: It is gone}, default: *problem}
+  /tenants/{tenant}/purchases/{purchase}/files/{name}:
+    get:
+      operationId: getPurchaseFile
+      summary: One of a purchase's files. A sealed one gives 403
+      parameters: [*tenant, *purchase, &filename {name: name, in: path, required: true, schema: {type: string}}]
+      responses: &attachment
+        "200": {description: An attachment, content: {application/octet-stream: {}}}
+        default: *problem
+    put:
+      operationId: putPurchaseFile
+      summary: Add a file, or replace the one of that name. A deployment's API takes at most 4 MB
+      parameters:
+        - *tenant
+        - *purchase
+        - *filename
+        - {name: use, in: query, schema: {enum: [quotation, tabulation, unused]}, description: "Without it, a reader decides; a deployment's API has none, and takes a quotation. An unused file is not read"}
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses: *edited
+    delete:
+      operationId: deletePurchaseFile
+      summary: Remove a file, with the bid that it held
+      parameters: [*tenant, *purchase, *filename]
+      responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/case:
+    get:
+      operationId: getCase
+      summary: The purchase's case file
+      parameters: [*tenant, *purchase]
+      responses: *attachment
+    put:
+      operationId: putCase
+      summary: Replace the case file. One that lists no bids takes over the purchase's
+      parameters: [*tenant, *purchase]
+      requestBody: {required: true, content: {application/yaml: {}, application/json: {}}}
+      responses: *edited
+    patch:
+      operationId: patchCase
+      summary: Change some of the case, and keep the rest with its comments. What is then wrong is in problems
+      parameters: [*tenant, *purchase]
+      requestBody: {required: true, content: {application/merge-patch+json: {schema: {type: object}}}}
+      responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/items:
+    post:
+      operationId: fillItems
+      summary: Replace the items with rows from a spreadsheet, or with the lines of a bid
+      parameters: [*tenant, *purchase, {name: from, in: query, schema: {type: string}, description: The name of the bid's file}]
+      requestBody: {content: {text/tab-separated-values: {}}}
+      responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/evaluations:
+    post:
+      operationId: evaluate
+      summary: Start a batch whose run replaces the purchase's last, and keeps the answers that still apply
+      parameters: [*tenant, *purchase]
+      responses: {"202": *progress, default: *problem}
   /tenants/{tenant}/batches:
     post:
       operationId: submit
-      summary: Evaluate a case or a tabulation. Only on bidproof serve; a deployment takes uploads
+      summary: Evaluate a case, a tabulation, or proposals alone, which become a purchase. Only on bidproof serve; a deployment takes uploads
       parameters: [*tenant]
       requestBody:
         required: true
@@ -137,7 +227,6 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              required: [case]
               properties:
                 case: {contentMediaType: application/octet-stream, description: The case file or the tabulation}
                 proposals: {type: array, items: {contentMediaType: application/octet-stream}}
@@ -328,11 +417,54 @@ components:
       properties:
         batch_id: *id
         tenant: *text
+        purchase_id: *id
         done: *yes
         unknown:
           type: boolean
           description: Over a bucket, the deployment has not admitted this batch. If that lasts minutes, check the id and the tenant
         runs: *runs
+    Purchase:
+      type: object
+      required: [purchase_id, tenant, case_id, changed, files, problems, evaluated, runs]
+      properties:
+        purchase_id: *id
+        tenant: *text
+        case_id: *text
+        description: *text
+        changed: *time
+        files:
+          type: array
+          items:
+            type: object
+            required: [name, use]
+            properties:
+              name: *text
+              use: {enum: [quotation, tabulation, supporting, unused]}
+              missing: {type: boolean, description: "The case names it, and it was not sent"}
+              size: *count
+              sha256: *text
+              found:
+                type: object
+                description: What a confined reader made of the file on its own
+                properties:
+                  supplier: *text
+                  currency: *text
+                  currency_sign: *text
+                  failure: *text
+                  contracts: {type: array, items: {type: object, properties: {id: *text, description: *text, bidders: *texts}}}
+        proposed_currency: {type: string, description: "The case's, or else one that the files suggest. PATCH the case to use it"}
+        problems:
+          type: array
+          description: What must be mended before it can be evaluated
+          items: {type: object, required: [message], properties: {at: {type: string, examples: [items/0/quantity]}, line: *count, message: *text}}
+        refused: {type: array, items: *text, description: Why the last change left some files out}
+        evaluated: {type: boolean, description: The last batch was made of the purchase as it stands}
+        batch_id: *id
+        runs: *runs
+    PurchasePage:
+      type: object
+      required: [purchases]
+      properties: {purchases: {type: array, items: {$ref: "#/components/schemas/Purchase"}}, next: *id}
     Files:
       type: object
       description: A case must be named case.yaml, case.yml or case.json. Any other name is a tabulation

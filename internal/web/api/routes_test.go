@@ -25,6 +25,7 @@ import (
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/api/apitest"
 	"github.com/bidproof/bidproof/internal/web/index"
+	"github.com/bidproof/bidproof/internal/web/purchase"
 	"github.com/bidproof/bidproof/test/awstest"
 )
 
@@ -150,9 +151,36 @@ var contracts = map[string][]struct {
 		{body: part("case", "bids.csv", table), status: 400, answer: "…did not arrive whole…"},
 		{body: part("file", "bids.csv", table) + end, status: 400, answer: "…is not a field of this form…"},
 		{body: part("case", "a.csv", table) + part("case", "b.csv", table) + end, status: 400, answer: "…one case or tabulation at a time…"},
-		{body: part("proposals", "a.json", "1") + part("proposals", "a.json", "2") + end, status: 400, answer: "…two different files are named…"},
+		{body: part("case", "case.yaml", "") + part("proposals", "a.json", "1") + part("proposals", "a.json", "2") + end, status: 400, answer: "…two different files are named…"},
+		{body: part("proposals", "a.json", "1") + part("proposals", "a.json", "2") + end, status: 202, answer: `{"batch_id":"…","tenant":"default","purchase_id":"…","done":false,"runs":[]}`},
 	},
-	"GET /tenants/{tenant}/batches/{batch}": {{status: 200, answer: `{"batch_id":"SECOND","tenant":"default","done":true,"runs":[{"run_id":"SECOND",…`}},
+	"POST /tenants/{tenant}/runs/{run}/purchase": {{status: 200, answer: `{"purchase_id":"…","case_id":"rfp-001",…{"name":"harbor.json","use":"quotation",…"problems":[],"evaluated":true,"batch_id":"SECOND","runs":[{"run_id":"SECOND",…`}},
+	"GET /tenants/{tenant}/purchases":            {{status: 200, answer: `{"purchases":[{"purchase_id":…`}, {query: "after=0", status: 200, answer: `{"purchases":[]}`}},
+	"POST /tenants/{tenant}/purchases": {
+		{body: part("files", "a.csv", "1") + part("files", "a.csv", "2") + part("files", "../b.csv", "3") + end, status: 201, answer: `…"name":"a.csv",…"name":"a (2).csv",…"problems":[],"refused":["the name \"../b.csv\"…`},
+		{status: 201, answer: `…"files":[],"problems":[{"message":"there are no bids yet…`},
+	},
+	"GET /tenants/{tenant}/purchases/{purchase}":                 {{status: 200, answer: `…"files":[{"name":"inputs/harbor.json","use":"quotation","size":2,…"evaluated":false,"runs":[]}`}},
+	"DELETE /tenants/{tenant}/purchases/{purchase}":              {{status: 204}, {status: 404, answer: "…no such purchase…"}},
+	"GET /tenants/{tenant}/purchases/{purchase}/files/{name...}": {{status: 200, answer: "{}"}},
+	"PUT /tenants/{tenant}/purchases/{purchase}/files/{name...}": {
+		{query: "use=tabulation", body: table, status: 200, answer: `…"files":[{"name":"inputs/harbor.json","use":"tabulation","size":36,…`},
+		{query: "use=bid", body: table, status: 400, answer: "…is no use for a file…"},
+	},
+	"DELETE /tenants/{tenant}/purchases/{purchase}/files/{name...}": {{status: 200, answer: `…"files":[],…`}, {status: 404, answer: "…"}},
+	"GET /tenants/{tenant}/purchases/{purchase}/case":               {{status: 200, answer: "schema: bidproof/case/1\ncase_id: P-…\nsuppliers:\n  - source: inputs/harbor.json"}},
+	"PUT /tenants/{tenant}/purchases/{purchase}/case": {
+		{body: "case_id: x\nsuppliers: [{source: a.pdf}, {source: b.pdf}]", status: 200, answer: `…"problems":[{"at":"suppliers/0/source","message":"a.pdf is missing…"b.pdf is missing…`},
+		{body: "- x", status: 400, answer: "…this is not a case…"},
+	},
+	"PATCH /tenants/{tenant}/purchases/{purchase}/case": {
+		{body: `{"description": "Desks", "requirements": {"budget": -1}}`, status: 200, answer: `…"description":"Desks",…"problems":[{"at":"requirements/budget","line":7,…`},
+		{body: `{"requirements": {"budget": null}}`, status: 200, answer: `…"description":"Desks",…"problems":[],…`},
+		{body: `[]`, status: 400, answer: "…not a JSON object…"},
+	},
+	"POST /tenants/{tenant}/purchases/{purchase}/items":       {{body: "Desk\t0\teach", status: 200, answer: `…"problems":[{"at":"items/0/quantity",…`}},
+	"POST /tenants/{tenant}/purchases/{purchase}/evaluations": {{status: 202, answer: `{"batch_id":"…","tenant":"default","purchase_id":"…","done":false,"runs":[]}`}},
+	"GET /tenants/{tenant}/batches/{batch}":                   {{status: 200, answer: `{"batch_id":"SECOND","tenant":"default","done":true,"runs":[{"run_id":"SECOND",…`}},
 	"POST /tenants/{tenant}/uploads": {
 		{body: `{"case": {"name": "bids.csv", "size": 9}}`, status: 201, answer: `{"key":"tabulations/default/bids-…/bids.csv","puts":[{"name":"bids.csv","url":"http…"Content-Length":"9"…`},
 		{body: `{"case": {"name": "bids.csv", "size": 0}}`, status: 400, answer: "…give its size…"},
@@ -189,12 +217,20 @@ func TestEachRouteKeepsItsContractAndItsTenant(t *testing.T) {
 			t.Fatalf("%s has no contract here", route.Pattern)
 		}
 		r.caller.Tenant = run.DefaultTenant
+		request := fill(route.Pattern)
+		if strings.Contains(request, "{purchase}") {
+			p, err := r.bucket.Desk(run.DefaultTenant).Start(t.Context(), func(e *purchase.Edit) error {
+				return e.Add([]purchase.Incoming{{Name: "inputs/harbor.json", Read: func() ([]byte, error) { return []byte("{}"), nil }}})
+			})
+			r.must(err)
+			request = strings.Replace(request, "{purchase}", string(p.ID), 1)
+		}
 		for _, c := range contracts[route.Pattern] {
-			r.check(fill(route.Pattern)+"?"+c.query, c.body, c.status, fill(c.answer))
+			r.check(request+"?"+c.query, c.body, c.status, fill(c.answer))
 		}
 		if allowed := contracts[route.Pattern][0]; strings.Contains(route.Pattern, "{tenant}") {
 			for _, r.caller.Tenant = range []run.Tenant{"other", ""} {
-				r.check(fill(route.Pattern)+"?"+allowed.query, allowed.body, http.StatusNotFound, "…no such tenant…")
+				r.check(request+"?"+allowed.query, allowed.body, http.StatusNotFound, "…no such tenant…")
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 // Package api is what a caller may do with a store's runs, and the JSON routes for it. The dashboard's
 // pages and the function on AWS both go through a Service, so that they cannot differ in what they allow.
 //
-// service.go decides who may reach which tenant, and run.go and batch.go hold what can be done there.
+// service.go decides who may reach which tenant, and run.go, batch.go and purchases.go hold what can be done there.
 // routes.go maps openapi.yaml onto them.
 package api
 
@@ -20,6 +20,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/index"
+	"github.com/bidproof/bidproof/internal/web/purchase"
 )
 
 // A Backend is a store, with the means to add runs and decisions to it.
@@ -36,6 +37,8 @@ type Backend interface {
 	// Submit starts a batch and returns its id. It closes the upload when it no longer needs it.
 	Submit(ctx context.Context, tenant run.Tenant, upload *Upload) (run.ID, error)
 	Progress(ctx context.Context, tenant run.Tenant, batch run.ID) (Progress, error)
+	// Desk returns a tenant's purchases. It has no Store only where Terms refuse uploads.
+	Desk(tenant run.Tenant) purchase.Desk
 }
 
 // Terms say what a caller may add to a store, so that a page can say so before a form is filled in.
@@ -122,6 +125,9 @@ var causes = []struct {
 	errs []error
 	Problem
 }{
+	{[]error{purchase.ErrNotFound}, Problem{http.StatusNotFound, purchase.ErrNotFound.Error()}},
+	{[]error{purchase.ErrStale}, Problem{http.StatusConflict, purchase.ErrStale.Error()}},
+	{[]error{purchase.ErrDamaged}, Problem{http.StatusConflict, purchase.ErrDamaged.Error()}},
 	{[]error{audit.ErrOvertaken}, Problem{http.StatusConflict, audit.ErrOvertaken.Error()}},
 	{[]error{context.DeadlineExceeded, context.Canceled}, Problem{http.StatusServiceUnavailable, "the store is still being read; try again"}},
 	{[]error{syscall.ENOSPC, syscall.EDQUOT}, Problem{http.StatusInsufficientStorage, "the server's disk is full, so this was not recorded; send it again when there is room"}},

@@ -101,18 +101,21 @@ func (u *Upload) write(data []byte) (int, error) {
 	return u.content.Write(data)
 }
 
-// keep takes the same file twice, since people select a whole folder as the proposals.
-func (u *Upload) keep(name string, content io.Reader) (err error) {
+// append adds a file's content, up to one byte past the limit.
+func (u *Upload) append(content io.Reader) (f *uploaded, err error) {
 	f, hash := &uploaded{Offset: u.reserved}, sha256.New()
-	if f.Size, err = io.Copy(io.MultiWriter(writerFunc(u.write), hash), io.LimitReader(content, admit.MaxFileSize+1)); err != nil {
-		return err
-	}
+	f.Size, err = io.Copy(io.MultiWriter(writerFunc(u.write), hash), io.LimitReader(content, admit.MaxFileSize+1))
 	f.Digest = hex.EncodeToString(hash.Sum(nil))
-	if kept := u.files[name]; kept != nil && kept.Digest != f.Digest {
-		return Refuse(http.StatusBadRequest, "two different files are named %q; rename one", name)
+	return f, err
+}
+
+func (u *Upload) contentOf(f *uploaded) ([]byte, error) {
+	if f.Size > admit.MaxFileSize {
+		return nil, admit.ErrTooLarge
 	}
-	u.files[name] = f
-	return nil
+	data := make([]byte, f.Size)
+	_, err := u.content.ReadAt(data, f.Offset)
+	return data, err
 }
 
 // Read implements admit.Folder. A browser sends no folders, so bids/a.json also finds a.json,
@@ -125,11 +128,8 @@ func (u *Upload) Read(_ context.Context, name string) ([]byte, string, error) {
 	if f == nil || f.as != "" && f.as != name {
 		return nil, "", fs.ErrNotExist
 	}
-	if f.as = name; f.Size > admit.MaxFileSize {
-		return nil, "", admit.ErrTooLarge
-	}
-	data := make([]byte, f.Size)
-	_, err := u.content.ReadAt(data, f.Offset)
+	f.as = name
+	data, err := u.contentOf(f)
 	return data, "", err
 }
 

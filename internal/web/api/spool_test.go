@@ -52,14 +52,14 @@ func TestUploadsInHandAreBoundedInSize(t *testing.T) {
 	s := &spool{bytes: maxSpooled - 10}
 	first, second := opened(t, s), opened(t, s)
 	defer second.Close()
-	if err := first.keep("a", strings.NewReader("123456")); err != nil {
+	if _, err := first.append(strings.NewReader("123456")); err != nil {
 		t.Fatal(err)
 	}
-	if err := second.keep("a", strings.NewReader("123456")); !isBusy(blame(err)) {
+	if _, err := second.append(strings.NewReader("123456")); !isBusy(blame(err)) {
 		t.Errorf("bytes past the bound gave %v", err)
 	}
 	first.Close()
-	if err := second.keep("a", strings.NewReader("123456")); err != nil {
+	if _, err := second.append(strings.NewReader("123456")); err != nil {
 		t.Errorf("an upload that ended made no room: %v", err)
 	}
 }
@@ -68,8 +68,11 @@ func TestEachFileComesBackAloneUnlessItIsTooLarge(t *testing.T) {
 	u := opened(t, &spool{})
 	defer u.Close()
 	huge := io.MultiReader(bytes.NewReader(make([]byte, admit.MaxFileSize)), strings.NewReader("more"))
-	if err := errors.Join(u.keep("a", strings.NewReader("alder")), u.keep("huge", huge), u.keep("b", strings.NewReader("birch")), u.keep("empty", http.NoBody)); err != nil {
-		t.Fatal(err)
+	for name, content := range map[string]io.Reader{"a": strings.NewReader("alder"), "huge": huge, "b": strings.NewReader("birch"), "empty": http.NoBody} {
+		f, err := u.append(content)
+		if u.files[name] = f; err != nil {
+			t.Fatal(err)
+		}
 	}
 	for name, want := range map[string]string{"a": "alder", "bids/b": "birch", "empty": ""} {
 		if data, _, err := u.Read(t.Context(), name); err != nil || string(data) != want {

@@ -2,13 +2,10 @@ package api
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,10 +13,8 @@ import (
 	"github.com/bidproof/bidproof/internal/stage/admit"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/web/index"
+	"github.com/bidproof/bidproof/internal/web/purchase"
 )
-
-// MaxUpload is the most that a form may hold.
-const MaxUpload = 512 << 20
 
 const maxField, maxFileName = 64 << 10, 255
 
@@ -29,112 +24,123 @@ var ErrLoneProposals = Refuse(http.StatusBadRequest, "proposals need a case that
 // Submit starts a batch from a multipart form with the fields case and proposals, and those of run.Typed.
 func (s *Service) Submit(w http.ResponseWriter, r *http.Request, tenant string) (*Batch, error) {
 	ctx := r.Context()
-	book, err := s.book(ctx, tenant)
+	book, _, err := s.desk(ctx, tenant, true)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Terms(ctx).NoUpload; err != nil {
-		return nil, err
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, MaxUpload)
-	form, err := r.MultipartReader()
-	if err != nil {
-		return nil, Refuse(http.StatusBadRequest, "send the files as multipart/form-data")
-	}
-	u, err := s.spool.open(book.Tenant)
+	form, err := s.receive(w, r, book.Tenant)
 	if err != nil {
 		return nil, err
 	}
-	if err := u.receive(ctx, form); err != nil {
-		u.Close()
+	u := form.upload
+	u.Options, err = form.options()
+	if err == nil && len(form.Files) > 0 && !slices.ContainsFunc(form.Files, func(f purchase.Incoming) bool { return f.Field == "case" }) {
+		defer form.Close()
+		return s.submitProposals(ctx, tenant, form)
+	}
+	if err == nil {
+		err = form.nameFiles(ctx)
+	}
+	if err != nil {
+		form.Close()
 		return nil, err
 	}
 	id, err := s.Backend.Submit(ctx, book.Tenant, u)
 	return &Batch{ID: id, Tenant: book.Tenant, Runs: []*index.Run{}}, err
 }
 
-// blame tells the sender's faults from those of this server's disk.
-func blame(err error) error {
-	_, ours := errors.AsType[*fs.PathError](err)
-	_, refused := errors.AsType[*Problem](err)
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case ours, refused:
-		return err
-	case tooLarge:
-		return Refuse(http.StatusRequestEntityTooLarge, "an upload holds at most %d MiB; use the command line for this case", MaxUpload>>20)
+// submitProposals makes a purchase of files that came with no case. Its reference comes from their contents,
+// so that the same files sent again replace their earlier run.
+func (s *Service) submitProposals(ctx context.Context, tenant string, form *Received) (*Batch, error) {
+	var digests []string
+	for _, kept := range form.kept {
+		digests = append(digests, kept.Digest)
 	}
-	return Refuse(http.StatusBadRequest, "the form did not arrive whole; send it again")
+	slices.Sort(digests)
+	options := form.upload.Options
+	p, err := s.Start(ctx, tenant, func(e *purchase.Edit) error {
+		e.Case.Set("case_id", purchase.ReferenceOf(run.DeriveID(digests...)))
+		e.Case.Set("currency", string(options.Currency))
+		e.Case.Set("method/unread", string(options.Unread))
+		if err := e.Add(form.Files); err != nil || len(e.Refused) == 0 {
+			return err
+		}
+		return Refuse(http.StatusBadRequest, "%s", strings.Join(e.Refused, "\n"))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.EvaluateWith(ctx, tenant, string(p.ID), options)
 }
 
-func (u *Upload) receive(ctx context.Context, form *multipart.Reader) (err error) {
-	fields := map[string]string{}
-	for {
-		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF is a form that was cut short.
-			break
+// options also refuses a field that a batch does not have.
+func (f *Received) options() (o run.Options, err error) {
+	for i, file := range slices.Backward(f.Files) {
+		if file.Field == "case" || file.Field == "proposals" {
+			continue
 		}
-		if err == nil {
-			err = u.take(part, fields)
-		}
+		value, err := file.Read() // a field may be sent from a file, as a reading is
 		if err != nil {
-			return blame(err)
+			return o, Refuse(http.StatusBadRequest, "%.40s is too long", file.Field)
+		}
+		f.Fields.Add(file.Field, string(value))
+		f.Files, f.kept = slices.Delete(f.Files, i, i+1), slices.Delete(f.kept, i, i+1)
+	}
+	fields := map[string]string{}
+	for name, values := range f.Fields {
+		switch fields[name] = strings.Join(values, "\n"); name {
+		case "currency", "columns", "replaces", "unread":
+			if len(fields[name]) > maxField {
+				return o, Refuse(http.StatusBadRequest, "%s is too long", name)
+			}
+		case "reading":
+		case "case", "proposals": // a browser's file input with nothing chosen is empty
+			if strings.Join(values, "") != "" {
+				return o, Refuse(http.StatusBadRequest, "%s must be sent as a file, with its name", name)
+			}
+		default:
+			return o, Refuse(http.StatusBadRequest, "%.40q is not a field of this form; openapi.yaml lists them", name)
 		}
 	}
+	columns := strings.FieldsFunc(fields["columns"], func(r rune) bool { return r == '\r' || r == '\n' })
+	typed := run.Typed{Currency: strings.TrimSpace(fields["currency"]), Columns: columns, Replaces: strings.TrimSpace(fields["replaces"])}
+	if typed.Unread = strings.TrimSpace(fields["unread"]); strings.TrimSpace(fields["reading"]) != "" {
+		typed.Reading = []byte(fields["reading"])
+	}
+	if o, err = typed.Parse(); err != nil {
+		return o, Refuse(http.StatusBadRequest, "%v", err)
+	}
+	return o, nil
+}
+
+// nameFiles makes the upload a folder of the form's case and proposals.
+func (f *Received) nameFiles(ctx context.Context) error {
+	u := f.upload
+	for i, file := range f.Files {
+		if file.Field == "case" && u.File != "" {
+			return Refuse(http.StatusBadRequest, "send one case or tabulation at a time")
+		} else if file.Field == "case" {
+			file.Name = path.Base(file.Name)
+			u.File = file.Name
+		}
+		if err := checkName(file.Name, len(u.files)); err != nil {
+			return err
+		}
+		// The same file may come twice, since people select a whole folder as the proposals.
+		if other := u.files[file.Name]; other != nil && other.Digest != f.kept[i].Digest {
+			return Refuse(http.StatusBadRequest, "two different files are named %q, and the case cannot tell them apart; send each with its folder, or send no case", file.Name)
+		}
+		u.files[file.Name] = f.kept[i]
+	}
 	if u.File == "" {
-		return Refuse(http.StatusBadRequest, "choose a case file or a tabulation")
+		return Refuse(http.StatusBadRequest, "send a case file, a tabulation or some proposals")
 	}
 	if len(u.files) > 1 {
 		if data, _, _ := u.Read(ctx, u.File); !admit.IsCase(u.File, data) { // admit reports a file that cannot be read
 			return ErrLoneProposals
 		}
 	}
-	columns := strings.FieldsFunc(fields["columns"], func(r rune) bool { return r == '\r' || r == '\n' })
-	typed := run.Typed{Currency: strings.TrimSpace(fields["currency"]), Columns: columns, Replaces: strings.TrimSpace(fields["replaces"])}
-	if typed.Unread = strings.TrimSpace(fields["unread"]); strings.TrimSpace(fields["reading"]) != "" {
-		typed.Reading = []byte(strings.TrimSuffix(fields["reading"], "\n"))
-	}
-	if u.Options, err = typed.Parse(); err != nil {
-		return Refuse(http.StatusBadRequest, "%v", err)
-	}
 	return nil
-}
-
-func (u *Upload) take(part *multipart.Part, fields map[string]string) error {
-	_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
-	field, name := part.FormName(), disposition["filename"]
-	switch field {
-	case "currency", "columns", "replaces", "unread", "reading":
-		limit := maxField
-		if field == "reading" {
-			limit = run.MaxReading
-		}
-		value, err := io.ReadAll(io.LimitReader(part, int64(limit)))
-		if fields[field] += string(value) + "\n"; len(fields[field]) > limit {
-			return Refuse(http.StatusBadRequest, "%s is too long", field)
-		}
-		return err
-	case "case", "proposals":
-	default:
-		return Refuse(http.StatusBadRequest, "%.40q is not a field of this form; openapi.yaml lists them", field)
-	}
-	if name == "" {
-		if n, _ := part.Read(make([]byte, 1)); n > 0 {
-			return Refuse(http.StatusBadRequest, "%s must be sent as a file, with its name", field)
-		}
-		return nil // a browser's file input with nothing chosen
-	}
-	if field == "case" {
-		if u.File != "" {
-			return Refuse(http.StatusBadRequest, "send one case or tabulation at a time")
-		}
-		name = path.Base(name)
-		u.File = name
-	}
-	if err := checkName(name, len(u.files)); err != nil {
-		return err
-	}
-	return u.keep(name, part)
 }
 
 func checkName(name string, before int) error {

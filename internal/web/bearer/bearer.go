@@ -55,12 +55,12 @@ func (g Grant) check() error {
 	return nil
 }
 
-// Parse reads a tokens file. One bad line refuses them all.
+// Parse reads a tokens file. A line that starts with # or // is a comment, and one bad line refuses them all.
 func Parse(data []byte) (Grants, error) {
 	grants := Grants{}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF")) // some editors add it when a line is deleted
 	for i, line := range bytes.Split(data, []byte("\n")) {
-		if len(bytes.TrimSpace(line)) == 0 {
+		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) {
 			continue
 		}
 		var g Grant

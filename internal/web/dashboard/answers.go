@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/stage/audit"
@@ -26,9 +25,6 @@ func (runPage) NeedsValue(q award.Question) bool {
 func (p runPage) Answering() bool { return p.Form.Sent.Has("question") }
 
 func (s *server) answer(w http.ResponseWriter, r *http.Request) error {
-	if r.Body = http.MaxBytesReader(w, r.Body, maxForm); r.ParseForm() != nil {
-		return api.Refuse(http.StatusBadRequest, "the form could not be read; send it again")
-	}
 	ctx, form := r.Context(), r.PostForm
 	reply := audit.Reply{By: form.Get("by"), Reason: strings.ReplaceAll(form.Get("reason"), "\r\n", "\n")}
 	for _, id := range form["question"] {
@@ -44,6 +40,6 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return s.showRun(w, r, s.Service.Explain(ctx, err))
 	}
-	http.Redirect(w, r, fmt.Sprintf("/batches/%s/%s?sent=%d", batch.Tenant, batch.ID, time.Now().Unix()), http.StatusSeeOther)
+	http.Redirect(w, r, batchURL(batch), http.StatusSeeOther)
 	return nil
 }

@@ -15,10 +15,9 @@ func TestAnAnalystNeedsNoTerminal(t *testing.T) {
 	r, tab, dir := newRig(t, dashboard.Config{}), browser.New(t), tie().Write(t)
 	localtest.Publish(t, r.runner, localtest.Workstations())
 
-	tab.Open(r.url + "/upload")
-	tab.Load(browser.Attach("[name=case]", filepath.Join(dir, "case.yaml")),
-		browser.Attach("[name=proposals]", filepath.Join(dir, "alder.json"), filepath.Join(dir, "case.yaml")),
-		browser.Click("button.primary"))
+	tab.Open(r.url + "/purchases")
+	tab.Load(browser.Attach("[name=files]", filepath.Join(dir, "alder.json"), filepath.Join(dir, "case.yaml")))
+	tab.Load(browser.Click("#evaluate"))
 	tab.Reads("#verification", "Verified")
 	chairs := tab.URL()
 	tab.Open(chairs) // it came by a refresh, whose end nothing awaited

@@ -124,8 +124,8 @@ func TestOnlyTheReportIsShownAsAPage(t *testing.T) {
 		h.Get("Content-Type") != "application/octet-stream" || h.Get("X-Content-Type-Options") != "nosniff" {
 		t.Errorf("a supplier's file has %v", h)
 	}
-	for _, path := range []string{"/", files + "report.html"} {
-		if policy := r.get(http.StatusOK, path).Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "script") {
+	for path, scripts := range map[string]string{"/": "script-src 'self';", files + "report.html": ""} {
+		if policy := r.get(http.StatusOK, path).Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || regexp.MustCompile(`script[^;]*;`).FindString(policy) != scripts {
 			t.Errorf("%s has policy %q", path, policy)
 		}
 	}
@@ -216,7 +216,7 @@ func TestATokenOpensOnlyItsOwnTenant(t *testing.T) {
 	r.send(http.StatusSeeOther, http.MethodPost, "/signout", form, "")
 	r.get(http.StatusUnauthorized, route(chairs))
 	page := "/runs/acme/" + string(chairs.ID)
-	if body := r.send(http.StatusUnauthorized, http.MethodPost, page+"/decide", form, "").body; !strings.Contains(body, `name="next" value="`+page+`"`) {
+	if body := r.send(http.StatusUnauthorized, http.MethodPost, page+"/decide", form, "").body; !strings.Contains(body, `action="`+page+`/decide"`) {
 		t.Errorf("a form sent after signing out does not lead back to its run:\n%s", body)
 	}
 

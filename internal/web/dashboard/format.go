@@ -17,6 +17,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
@@ -37,28 +38,30 @@ func label(v any) string {
 
 func formats() template.FuncMap {
 	return template.FuncMap{
-		"bidder":   bidder,
-		"count":    func(n int) string { return money.FromInt(int64(n)).Grouped() },
-		"fileURL":  fileURL,
-		"flags":    api.Flags,
-		"isTrue":   func(b *bool) bool { return b != nil && *b },
-		"join":     strings.Join,
-		"label":    label,
-		"lots":     index.Lots,
-		"mean":     mean,
-		"percent":  percent,
-		"reasons":  reasons,
-		"runURL":   runURL,
-		"sentence": sentence,
-		"share":    func(part, whole int) string { return percent(money.FromInt(int64(part)), money.FromInt(int64(whole))) },
-		"statuses": api.Statuses,
-		"when":     func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04") },
+		"bidder":      bidder,
+		"count":       func(n int) string { return money.FromInt(int64(n)).Grouped() },
+		"fileURL":     fileURL,
+		"flags":       api.Flags,
+		"isTrue":      func(b *bool) bool { return b != nil && *b },
+		"join":        strings.Join,
+		"label":       label,
+		"lots":        index.Lots,
+		"mean":        mean,
+		"percent":     percent,
+		"plain":       notation.Plain,
+		"purchaseURL": purchaseURL,
+		"reasons":     reasons,
+		"runURL":      runURL,
+		"sentence":    sentence,
+		"share":       func(part, whole int) string { return percent(money.FromInt(int64(part)), money.FromInt(int64(whole))) },
+		"statuses":    api.Statuses,
+		"when":        func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04") },
 	}
 }
 
-// sentence gives an error a capital and a full stop. A file's name at the start keeps its case.
-func sentence(err error) string {
-	s := err.Error()
+// sentence gives a message or an error a capital and a full stop. A file's name at the start keeps its case.
+func sentence(message any) string {
+	s := notation.Plain(fmt.Sprint(message))
 	if !strings.HasSuffix(s, ".") && !strings.HasSuffix(s, "?") {
 		s += "."
 	}

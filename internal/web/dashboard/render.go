@@ -38,6 +38,8 @@ type page struct {
 	Problem *api.Problem
 	// Refresh makes the browser load the page again.
 	Refresh bool
+	// Section names the part of the site that the page is in, where Name does not.
+	Section string
 
 	Name   string
 	Caller api.Caller
@@ -89,11 +91,11 @@ type section struct{ Name, Path, Label string }
 // Nav lists the sections.
 func (p *page) Nav() []section {
 	return []section{
-		{"runs", "/", "Runs"},
+		{"purchases", "/purchases", "Purchases"},
+		{"runs", "/runs", "Runs"},
 		{"queue", "/queue", "Queue"},
 		{"totals", "/totals", "Totals"},
 		{"suppliers", "/suppliers", "Suppliers"},
-		{"upload", "/upload", "Upload"},
 	}
 }
 
@@ -120,5 +122,5 @@ func (s *server) show(w http.ResponseWriter, r *http.Request, name string, p *pa
 	if p.Problem != nil {
 		w.WriteHeader(p.Problem.Status)
 	}
-	_, _ = out.WriteTo(w) // the browser has gone
+	_, _ = w.Write(stamp(out.Bytes(), p.Caller)) // the browser has gone
 }

@@ -16,8 +16,6 @@ import (
 	"github.com/bidproof/bidproof/internal/web/index"
 )
 
-const maxForm = 1 << 20
-
 type decisionForm struct {
 	api.Terms
 	Run     *index.Run
@@ -103,9 +101,6 @@ func (s *server) showRun(w http.ResponseWriter, r *http.Request, problem *api.Pr
 }
 
 func (s *server) decide(w http.ResponseWriter, r *http.Request) error {
-	if r.Body = http.MaxBytesReader(w, r.Body, maxForm); r.ParseForm() != nil {
-		return api.Refuse(http.StatusBadRequest, "the form could not be read; send it again")
-	}
 	ctx, tenant, id, form := r.Context(), r.PathValue("tenant"), r.PathValue("run"), r.PostForm
 	detail, err := s.Service.Run(ctx, tenant, id)
 	if err != nil {

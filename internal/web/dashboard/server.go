@@ -1,13 +1,14 @@
 // Package dashboard is `bidproof serve`: the pages, the API under /api, and the guards in front of both.
-// The pages have no script.
+// Every page works without its script.
 //
-// server.go has the routes and the guards, and signin.go and owner.go say who calls. lists.go, run.go and upload.go fill the
+// server.go has the routes and the guards, forms.go guards every form, and signin.go and owner.go say who calls. The other files fill the
 // templates in pages/.
 package dashboard
 
 import (
 	"cmp"
 	"embed"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/netip"
@@ -24,7 +25,7 @@ var files embed.FS
 const apiRoot = "/api"
 
 var headers = map[string]string{
-	"Content-Security-Policy":      "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+	"Content-Security-Policy":      "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 	"X-Content-Type-Options":       "nosniff",
 	"Referrer-Policy":              "same-origin",
 	"Cross-Origin-Resource-Policy": "same-origin",
@@ -62,6 +63,7 @@ type server struct {
 	Config
 	sessions sessions
 	pages    pages
+	repeats  repeats
 }
 
 // A handler shows a page, or returns the error to show in its place.
@@ -73,18 +75,27 @@ func New(c Config) http.Handler {
 	private := http.NewServeMux()
 	private.Handle(apiRoot+"/", http.StripPrefix(apiRoot, c.Service.Handler()))
 	for pattern, page := range map[string]handler{
-		"GET /{$}":                         s.list(list{"runs", "Runs", api.RunParameters, runs}),
-		"GET /queue":                       s.list(list{"queue", "Queue", "status after", s.queue}),
-		"GET /totals":                      s.list(list{"totals", "Totals", api.TotalParameters, totals}),
-		"GET /suppliers":                   s.list(list{"suppliers", "Suppliers", api.SupplierParameters, suppliers}),
-		"GET /upload":                      s.uploadForm,
-		"POST /upload":                     s.upload,
-		"GET /batches/{tenant}/{batch}":    s.batch,
-		"GET /runs/{tenant}/{run}":         s.run,
-		"POST /runs/{tenant}/{run}/decide": s.decide,
-		"POST /runs/{tenant}/{run}/answer": s.answer,
-		// The API's own route, whose refusals a person sees too.
-		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/files/{name...}": c.Service.Download,
+		"GET /{$}":                            s.list(list{"runs", "Runs", api.RunParameters, runs}),
+		"GET /queue":                          s.list(list{"queue", "Queue", "status after", s.queue}),
+		"GET /totals":                         s.list(list{"totals", "Totals", api.TotalParameters, totals}),
+		"GET /suppliers":                      s.list(list{"suppliers", "Suppliers", api.SupplierParameters, suppliers}),
+		"GET /runs":                           s.list(list{"runs", "Runs", api.RunParameters, runs}),
+		"GET /purchases":                      s.purchases,
+		"GET /upload":                         s.purchases,
+		"POST /purchases/{tenant}":            s.startPurchase,
+		"GET /purchases/{tenant}/{purchase}":  s.purchase,
+		"POST /purchases/{tenant}/{purchase}": s.savePurchase,
+		"GET /purchases/{tenant}/{purchase}/{form}":  s.purchase,
+		"POST /purchases/{tenant}/{purchase}/{form}": s.savePurchase,
+		"POST /purchases/{tenant}/{purchase}/delete": s.deletePurchase,
+		"POST /runs/{tenant}/{run}/purchase":         s.revise,
+		"GET /batches/{tenant}/{batch}":              s.batch,
+		"GET /runs/{tenant}/{run}":                   s.run,
+		"POST /runs/{tenant}/{run}/decide":           s.decide,
+		"POST /runs/{tenant}/{run}/answer":           s.answer,
+		// The API's own routes, whose refusals a person sees too.
+		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/files/{name...}":           c.Service.Download,
+		"GET " + apiRoot + "/tenants/{tenant}/purchases/{purchase}/files/{name...}": c.Service.DownloadDraft,
 
 		"/": func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
@@ -97,6 +108,8 @@ func New(c Config) http.Handler {
 	public := http.NewServeMux()
 	public.Handle("/", s.authenticate(private))
 	public.Handle("GET /assets/{file}", http.FileServerFS(files))
+	public.Handle("GET /assets/site.css", joined("text/css", "assets/style.css", "assets/*.css"))
+	public.Handle("GET /assets/site.js", joined("text/javascript", "assets/*.js"))
 	public.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "assets/icon.svg") })
 	if c.Tokens != "" || c.Owner.Token != "" {
 		public.HandleFunc("GET /signin", s.signInForm)
@@ -104,6 +117,24 @@ func New(c Config) http.Handler {
 		public.HandleFunc("POST /signout", s.signOut)
 	}
 	return s.guard(public)
+}
+
+// joined serves the assets that match the patterns as one file, each of them once.
+func joined(kind string, patterns ...string) http.HandlerFunc {
+	var all []byte
+	taken := map[string]bool{}
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(files, pattern) // the patterns are valid
+		for _, name := range names {
+			if data, _ := files.ReadFile(name); !taken[name] { // it is embedded
+				all, taken[name] = append(all, data...), true
+			}
+		}
+	}
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", kind+"; charset=utf-8")
+		_, _ = w.Write(all) // the browser has gone
+	}
 }
 
 var errNoPage = api.Refuse(http.StatusNotFound, "there is no such page; check the address")

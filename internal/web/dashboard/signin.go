@@ -104,29 +104,37 @@ func (s *server) caller(r *http.Request) (api.Caller, error) {
 func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch caller, err := s.caller(r); {
+		case r.Method == http.MethodPost && !isAPI(r) && (err == nil || errors.Is(err, errNoToken)):
+			s.takeForm(w, r.WithContext(api.As(r.Context(), caller)), next)
 		case err == nil:
 			next.ServeHTTP(w, r.WithContext(api.As(r.Context(), caller)))
 		case !errors.Is(err, errNoToken):
 			s.refuse(w, r, err)
-		case r.Method == http.MethodGet && !isAPI(r):
+		case !isAPI(r):
 			http.Redirect(w, r, "/signin?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
-		case isAPI(r):
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			s.refuse(w, r, api.Refuse(http.StatusUnauthorized, "sign in, or send a token as Authorization: Bearer TOKEN"))
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			s.showSignIn(w, r, strings.TrimSuffix(strings.TrimSuffix(r.URL.Path, "/decide"), "/answer"),
-				api.Refuse(http.StatusUnauthorized, "you are no longer signed in, so nothing was recorded; sign in, and send the form again"))
+			s.refuse(w, r, api.Refuse(http.StatusUnauthorized, "sign in, or send a token as Authorization: Bearer TOKEN"))
 		}
 	})
 }
 
 func (s *server) signInForm(w http.ResponseWriter, r *http.Request) {
-	s.showSignIn(w, r, r.URL.Query().Get("next"), nil)
+	s.showSignIn(w, r, signInTo(r.URL.Query().Get("next")), nil)
 }
 
-func (s *server) showSignIn(w http.ResponseWriter, r *http.Request, next string, err error) {
-	p := &page{Title: "Sign in", Body: next}
+// A signInPage sends a token to Action, with the fields that it carries.
+type signInPage struct {
+	Action, Field string
+	Carried       url.Values
+}
+
+func signInTo(next string) signInPage {
+	return signInPage{"/signin", "token", url.Values{"next": {next}}}
+}
+
+func (s *server) showSignIn(w http.ResponseWriter, r *http.Request, body signInPage, err error) {
+	p := &page{Title: "Sign in", Body: body}
 	if err != nil {
 		p.Problem = s.Service.Explain(r.Context(), err)
 	}
@@ -136,17 +144,27 @@ func (s *server) showSignIn(w http.ResponseWriter, r *http.Request, next string,
 // ownPath matches no address that a browser would take for another site's.
 var ownPath = regexp.MustCompile(`^/([0-9A-Za-z?][!-\[\]-~]*)?$`)
 
+const maxSignIn = 64 << 10
+
+func (s *server) startSession(w http.ResponseWriter, r *http.Request, token string) (api.Caller, error) {
+	digest := bearer.Digest(strings.TrimSpace(token))
+	caller, err := s.holder(digest)
+	if err == nil {
+		http.SetCookie(w, &http.Cookie{
+			Name: cookieName, Value: s.sessions.start(digest), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+			Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"),
+		})
+	}
+	return caller, err
+}
+
 func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
-	digest, next := bearer.Digest(strings.TrimSpace(r.PostFormValue("token"))), r.PostFormValue("next")
-	if _, err := s.holder(digest); err != nil {
-		s.showSignIn(w, r, next, err)
+	r.Body = http.MaxBytesReader(w, r.Body, maxSignIn)
+	next := r.PostFormValue("next")
+	if _, err := s.startSession(w, r, r.PostFormValue("token")); err != nil {
+		s.showSignIn(w, r, signInTo(next), err)
 		return
 	}
-	http.SetCookie(w, &http.Cookie{
-		Name: cookieName, Value: s.sessions.start(digest), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"),
-	})
 	if !ownPath.MatchString(next) {
 		next = "/"
 	}

@@ -174,7 +174,7 @@ func (f *Folder) finish(ctx context.Context, b batch) (lost error) {
 	if lost != nil {
 		return errors.Join(errUnstored, lost)
 	}
-	return f.Inbox.Remove(b.key())
+	return f.Inbox.Remove(ctx, b.key())
 }
 
 // sharedRunner returns a copy, whose options a batch may set.

@@ -20,6 +20,7 @@ import (
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/index"
+	"github.com/bidproof/bidproof/internal/web/purchase"
 )
 
 // A Bucket is the api.Backend over a deployment. With only its ReportsBucket known, it can only read.
@@ -29,6 +30,8 @@ type Bucket struct {
 	AWS     func(run.Tenant) aws.Config
 	Cache   func(run.Tenant) index.Cache
 	Trusted func(context.Context) ([]attest.PublicKey, error)
+	// Reader is nil where there is no sandbox.
+	Reader purchase.Reader
 }
 
 var errNoDeployment = api.Refuse(http.StatusNotImplemented, "this server knows only the reports bucket; start it with --deployment and the file that `make deploy` wrote")
@@ -57,6 +60,14 @@ func (b *Bucket) Terms(c api.Caller) (t api.Terms) {
 		t.NoDecision = api.Refuse(http.StatusNotImplemented, "the deployment would record this server's AWS identity, not yours; decide through the deployment's own API")
 	}
 	return t
+}
+
+// Desk implements api.Backend. Drafts lie in the work bucket.
+func (b *Bucket) Desk(tenant run.Tenant) purchase.Desk {
+	if b.InboxBucket == "" {
+		return purchase.Desk{}
+	}
+	return purchase.Desk{Store: s3.New(b.AWS(tenant), b.WorkBucket), Tenant: tenant, Reader: b.Reader}
 }
 
 // Decide implements api.Backend.

@@ -132,12 +132,15 @@ func (s *Store) CreateFrom(key string, content io.Reader) error {
 	return err
 }
 
-// Remove is for a key that only stands for work still to do. It is no part of store.Store, since a record stays.
-func (s *Store) Remove(key string) error {
+// Remove is for a key that stands for work still to do, and may be gone already. It is no part of store.Store, since a record stays.
+func (s *Store) Remove(_ context.Context, key string) error {
 	if err := checkKeys(key); err != nil {
 		return err
 	}
-	return os.Remove(s.Locate(key))
+	if err := os.Remove(s.Locate(key)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func (s *Store) holds(ctx context.Context, key string, data []byte) error {

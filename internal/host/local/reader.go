@@ -1,0 +1,32 @@
+package local
+
+import (
+	"context"
+
+	"github.com/bidproof/bidproof/internal/record/history"
+	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/stage/work"
+	"github.com/bidproof/bidproof/internal/tender/offer"
+)
+
+// A Reader reads files that are in no run yet.
+type Reader struct {
+	Controller *work.Controller
+	Past       *history.Past
+}
+
+// Reader returns one that shares the runner's sandbox.
+func (r *Runner) Reader() Reader { return Reader{r.Controller, r.past} }
+
+// Read is Inspect for a file in memory.
+func (r Reader) Read(ctx context.Context, tenant run.Tenant, name string, data []byte) (*offer.File, error) {
+	found, err := Inspect(ctx, r.Controller, r.Past, Input{Tenant: tenant, Folder: held(data), File: name}, run.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &found.File, nil
+}
+
+func (h held) Read(context.Context, string) ([]byte, string, error) { return h, "", nil }
+
+func (held) List(context.Context) ([]string, error) { return nil, nil }

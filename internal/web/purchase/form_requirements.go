@@ -1,0 +1,32 @@
+package purchase
+
+func requirementsForm() Form {
+	return Form{
+		Name: "requirements", Title: "Requirements", Lead: "A bid that breaks one of these cannot win. One exactly on a bound can.",
+		Summary: func(p *Purchase) string {
+			return summary(p.said("budget %s", p.budgetAt("requirements")), p.said("delivery in %s days", "requirements/max_delivery_days"),
+				p.said("warranty of %s months", "requirements/min_warranty_months"), p.said("valid for %s days", "requirements/min_validity_days"),
+				counted(p.Case.Len("requirements/terms"), "other", "others"))
+		},
+		Parts: func(p *Purchase) []Part {
+			others := p.List("Other requirements", "requirements/terms",
+				Field{At: "term", Label: "What the bids call it"},
+				Field{At: "min", Label: "At least", Kind: Number}, Field{At: "max", Label: "At most", Kind: Number}, Field{At: "equals", Label: "Exactly"})
+			others.Hint = "Such as RAM GB, at least 32; or ISO 9001, exactly yes."
+			return []Part{{Fields: []Field{
+				{At: p.budgetAt("requirements"), Label: "Budget", Kind: Number},
+				{At: "requirements/max_delivery_days", Label: "Delivery within, in days", Kind: Number},
+				{At: "requirements/min_warranty_months", Label: "Warranty of at least, in months", Kind: Number},
+				{At: "requirements/min_validity_days", Label: "Bid still valid for, in days", Kind: Number},
+			}}, others}
+		},
+	}
+}
+
+// budgetAt keeps to the spelling that the case has.
+func (p *Purchase) budgetAt(owner string) string {
+	if p.Case.Has(owner + "/budget_usd") {
+		return owner + "/budget_usd"
+	}
+	return owner + "/budget"
+}
