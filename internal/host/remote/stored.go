@@ -62,12 +62,7 @@ func (r *Run) Client() *Client { return r.client }
 
 // Decide has the deployment sign a decision in the name of this user's AWS identity.
 func (r *Run) Decide(ctx context.Context, choice audit.Choice) (*audit.Decision, error) {
-	decision, err := post[audit.Decision](ctx, r, deployment.DecideRoute, choice.By, choice)
-	if err != nil && choice.Seen != nil && strings.Contains(err.Error(), `unknown field "seen"`) { // a deployment of an earlier release
-		choice.Seen = nil
-		return r.Decide(ctx, choice)
-	}
-	return decision, err
+	return post[audit.Decision](ctx, r, deployment.DecideRoute, choice.By, choice)
 }
 
 // Answer has the deployment make the run again, with answers in the name of this user's AWS identity. It returns the batch's id.

@@ -244,30 +244,21 @@ func TestABatchIsUnknownUntilTheDeploymentAdmitsIt(t *testing.T) {
 	r.check(request, "", http.StatusOK, `…"done":false,"runs":[]}`)
 }
 
-func TestWhatADecisionsAuthorHasSeenGoesToADeploymentThatKnowsOfIt(t *testing.T) {
-	for _, c := range []struct {
-		message       string
-		refusal, want int
-	}{
-		{"someone else has just decided", http.StatusConflict, http.StatusConflict},
-		{`json: unknown field "seen"`, http.StatusBadRequest, http.StatusCreated},
-	} {
-		r := newRig(t)
-		id := r.publish(localtest.Workstations())[0]
-		decider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			var choice audit.Choice
-			if _ = json.NewDecoder(request.Body).Decode(&choice); choice.Seen != nil {
-				w.WriteHeader(c.refusal)
-				_ = json.NewEncoder(w).Encode(map[string]string{"message": c.message})
-				return
-			}
-			w.WriteHeader(http.StatusCreated)
-			_ = json.NewEncoder(w).Encode(run.Decision{RunID: id, Kind: run.Overrides, Awards: map[string]string{}})
-		}))
-		t.Cleanup(decider.Close)
-		r.bucket.APIURL = decider.URL
-		r.check("POST /tenants/default/runs/"+string(id)+"/decisions", `{"no_award": true, "reason": "r", "seen": 0}`, c.want, "…")
-	}
+func TestWhatADecisionsAuthorHasSeenGoesToTheDeployment(t *testing.T) {
+	r := newRig(t)
+	id := r.publish(localtest.Workstations())[0]
+	decider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		var choice audit.Choice
+		if _ = json.NewDecoder(request.Body).Decode(&choice); choice.Seen != nil {
+			w.WriteHeader(http.StatusConflict)
+			return
+		}
+		w.WriteHeader(http.StatusCreated)
+		_ = json.NewEncoder(w).Encode(run.Decision{RunID: id, Kind: run.Overrides, Awards: map[string]string{}})
+	}))
+	t.Cleanup(decider.Close)
+	r.bucket.APIURL = decider.URL
+	r.check("POST /tenants/default/runs/"+string(id)+"/decisions", `{"no_award": true, "reason": "r", "seen": 0}`, http.StatusConflict, "…")
 }
 
 func TestABucketRefusesWhatItCannotRecord(t *testing.T) {

@@ -293,7 +293,7 @@ func TestADecisionThatItsAuthorHasNotSeenIsNotOverridden(t *testing.T) {
 	}
 	r.shows(route(chairs), `"decisions":1`)
 
-	// The next one comes when the page's own check has been passed.
+	// The next one comes while this one is being signed.
 	r.folder.Signer = func() (attest.Signer, error) {
 		dir := audit.Dir{Store: r.folder.Store, Key: chairs.Tenant.RunDir(chairs.ID)}
 		_, err := audit.Decide(t.Context(), dir, r.trusted, r.runner.Signer, audit.Choice{NoAward: true, By: "Board", Reason: "Withdrawn"})

@@ -108,14 +108,13 @@ func (s *server) decide(w http.ResponseWriter, r *http.Request) error {
 	}
 	choice := audit.Choice{Awards: form["award"], By: form.Get("by"), Reason: strings.ReplaceAll(form.Get("reason"), "\r\n", "\n")}
 	if form.Has("seen") {
-		choice.Seen = new(len(detail.Decisions))
+		seen, err := strconv.Atoi(form.Get("seen"))
+		if err != nil {
+			return api.Refuse(http.StatusBadRequest, "the form could not be read; send it again")
+		}
+		choice.Seen = &seen
 	}
-	// Whoever signs compares again, unless that is a deployment of an earlier release.
-	if choice.Seen != nil && form.Get("seen") != strconv.Itoa(*choice.Seen) {
-		err = audit.ErrOvertaken
-	} else {
-		_, err = s.Service.Decide(ctx, tenant, id, choice)
-	}
+	_, err = s.Service.Decide(ctx, tenant, id, choice)
 	if err != nil {
 		return s.showRun(w, r, s.Service.Explain(ctx, err))
 	}
