@@ -219,11 +219,12 @@ func TestTheLeaderWinsIfEverythingIsConfirmedAsRead(t *testing.T) {
 }
 
 func TestALeaderWithAPassageOfItsOwnIsNeverRecommended(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) {
+	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
 		s := entryOf(f, *c.Winner)
 		s.Entered.Unread = these(oneOf(t, "passage", fuel, greeting, disallowed, scanned))
 		if after := evaluate(t, f); len(after.Questions) != 1 || after.Leader == nil || *after.Leader != s.ID || after.Questions[0].Quotes[0].Text != s.Entered.Unread[0].Text {
 			t.Fatalf("%s\nbecame %s", summary(c), summary(after))
 		}
+		return true
 	})
 }

@@ -50,6 +50,7 @@ func oddOffer(t *rapid.T) offer.Offer {
 }
 
 func TestWhateverAReaderReturnsGivesAnErrorOrASoundComparison(t *testing.T) {
+	compared := 0
 	rapid.Check(t, func(t *rapid.T) {
 		f := drawFacts(t)
 		c := &f.Case
@@ -75,11 +76,15 @@ func TestWhateverAReaderReturnsGivesAnErrorOrASoundComparison(t *testing.T) {
 		if err != nil {
 			return
 		}
+		compared++
 		wellFormed(t, comparison)
 		if again := evaluate(t, f); summary(again)+messages(again) != summary(comparison)+messages(comparison) {
 			t.Fatalf("the same facts gave %s and %s", summary(comparison), summary(again))
 		}
 	})
+	if compared < 25 {
+		t.Errorf("only %d cases gave a comparison, which is too few to show anything", compared)
+	}
 }
 
 func TestACaseThatTheArithmeticCannotUseIsInvalid(t *testing.T) {

@@ -124,28 +124,33 @@ func TestAddingAnIneligibleBidNeverChangesTheWinner(t *testing.T) {
 	})
 }
 
-// withWinner runs check on drawn cases that have a winner.
-func withWinner(t *testing.T, check func(*rapid.T, award.Facts, *award.Comparison), types ...tender.MethodType) {
+// withWinner runs check on drawn cases that have a winner. check says whether it found anything to test, and enough must.
+func withWinner(t *testing.T, check func(*rapid.T, award.Facts, *award.Comparison) bool, types ...tender.MethodType) {
 	t.Helper()
+	tested := 0
 	rapid.Check(t, func(t *rapid.T) {
 		f := drawFacts(t, types...)
-		if c := evaluate(t, f); c.Winner != nil {
-			check(t, f, c)
+		if c := evaluate(t, f); c.Winner != nil && check(t, f, c) {
+			tested++
 		}
 	})
+	if tested < 25 {
+		t.Errorf("only %d cases had anything to test, which is too few to show anything", tested)
+	}
 }
 
 func TestLoweringTheWinnersPriceNeverLosesItTheAward(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) {
+	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
 		price := c.Total.Mul(*oneOf(t, "cut", number("0.99"), number("0.5"), number("0.1")))
 		if after := evaluate(t, repriced(t, f, *c.Winner, price)); verdict(after.Outcome) != *c.Winner {
 			t.Fatalf("%s\nat %s: %s", summary(c), price, summary(after))
 		}
+		return true
 	})
 }
 
 func TestAPriceToWinWinsAndACentMoreDoesNot(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) {
+	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
 		for _, p := range c.Sensitivity.PricesToWin {
 			wins := func(price money.Decimal) bool {
 				return verdict(evaluate(t, repriced(t, f, p.Supplier, price)).Outcome) == p.Supplier
@@ -154,11 +159,12 @@ func TestAPriceToWinWinsAndACentMoreDoesNot(t *testing.T) {
 				t.Fatalf("%s\n%s would not just win at %v", summary(c), p.Supplier, p.Price)
 			}
 		}
+		return len(c.Sensitivity.PricesToWin) > 0
 	})
 }
 
 func TestAWeightFlipFlipsAndANearerWeightDoesNot(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) {
+	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
 		for _, flip := range c.Sensitivity.WeightFlips {
 			at := func(weight money.Decimal) *award.Comparison {
 				g := clone(t, f)
@@ -176,11 +182,21 @@ func TestAWeightFlipFlipsAndANearerWeightDoesNot(t *testing.T) {
 				t.Fatalf("%+v, but %s flips too", flip, nearer)
 			}
 		}
+		return len(c.Sensitivity.WeightFlips) > 0
 	}, tender.Weighted)
 }
 
 func TestReversalsAreExactlyTheLosersWhoseRemovalChangesTheWinner(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) {
+	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
+		// Few cases have a reversal by chance. It takes bids that are better as they are dearer, and weights that are close.
+		f.Case.Requirements, f.Case.Method.Price.Weight, f.Case.Method.Criteria[0].Weight = tender.Requirements{}, *number("50"), *between(t, "weight", 4, 6, 10)
+		for i := range f.Case.Suppliers {
+			f = repriced(t, f, f.Case.Suppliers[i].ID, between(t, "price", 4, 6, 10).Mul(money.FromInt(int64(1+i*i))))
+			f.Case.Suppliers[i].Scores["q"][0].Value = *between(t, "mark", min(4*int64(i), 8), min(4*int64(i)+2, 10), 1)
+		}
+		if c = evaluate(t, f); c.Winner == nil {
+			return false
+		}
 		var want []award.Reversal
 		for _, b := range c.Suppliers[1:] {
 			g := clone(t, f)
@@ -194,5 +210,6 @@ func TestReversalsAreExactlyTheLosersWhoseRemovalChangesTheWinner(t *testing.T) 
 		if got := c.Sensitivity.Reversals; !slices.Equal(got, want) {
 			t.Fatalf("%s\nreversals %v, want %v", summary(c), got, want)
 		}
+		return want != nil
 	}, tender.Weighted)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,7 +76,11 @@ func TestARunNamesNoPathOfTheBuyersMachineNorTheMachine(t *testing.T) {
 	b := newBatch(t, 1)
 	line, _ := b.under("022", "demo", "--out", "store", "--json") // it has key files of the supplier API too
 	dir := os.DirFS(b.dirOf(line))
-	for _, name := range expect.Must(fs.Glob(dir, "*.*")) {
+	names := expect.Must(fs.Glob(dir, "*.*"))
+	if !slices.Contains(names, "evidence.json") {
+		t.Fatalf("the run holds only %q", names)
+	}
+	for _, name := range names {
 		for _, private := range []string{b.home, bin, `"` + expect.Must(os.Hostname()) + `\"`} {
 			if bytes.Contains(expect.Must(fs.ReadFile(dir, name)), []byte(private)) {
 				t.Errorf("%s holds %s", name, private)

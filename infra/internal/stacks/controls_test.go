@@ -37,11 +37,17 @@ func TestEveryBucketIsPrivateVersionedEncryptedAndTLSOnly(t *testing.T) {
 }
 
 func TestReportsAndKeysAreApartFromWhatDestroyRemoves(t *testing.T) {
+	found := 0
 	for id, r := range hardened.Resources {
 		lasting := r.Type == "AWS::KMS::Key" || strings.HasPrefix(id, "reportsBucket") || strings.HasPrefix(id, "trailBucket")
 		if lasting && r.Stack != hardened.cfg.RecordsStack() {
 			t.Errorf("%s is in stack %s", id, r.Stack)
+		} else if lasting {
+			found++
 		}
+	}
+	if found < 3 {
+		t.Errorf("only %d of the keys and the two buckets were found", found)
 	}
 }
 

@@ -86,7 +86,17 @@ func existingWith(t *testing.T, old, text string) (s synthesized) {
 
 func each() []synthesized { return []synthesized{example, reference, hardened, existing} }
 
+// all fails where there is none, since a rule would then hold for nothing.
 func all[T any](t *testing.T, s synthesized, resourceType string) map[string]T {
+	t.Helper()
+	found := allOrNone[T](t, s, resourceType)
+	if len(found) == 0 {
+		t.Fatalf("%s has no %s", s.cfg.Name, resourceType)
+	}
+	return found
+}
+
+func allOrNone[T any](t *testing.T, s synthesized, resourceType string) map[string]T {
 	t.Helper()
 	found, err := template.All[T](s.Template, "AWS::"+resourceType)
 	if err != nil {

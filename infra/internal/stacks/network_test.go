@@ -19,7 +19,7 @@ type endpoint struct {
 // s3Endpoint returns the gateway endpoint's id as the template spells it.
 func s3Endpoint(t *testing.T, s synthesized) string {
 	t.Helper()
-	for id, e := range all[endpoint](t, s, "EC2::VPCEndpoint") {
+	for id, e := range allOrNone[endpoint](t, s, "EC2::VPCEndpoint") {
 		if strings.HasSuffix(e.ServiceName, ".s3") {
 			return "${" + id + "}"
 		}

@@ -93,6 +93,9 @@ func FuzzAnAllowedPathCannotClimb(f *testing.F) {
 		f.Add("/v1/cases/" + id + "/suppliers")
 	}
 	rule, escape, parameter := standard(f, "api.test:8443"), regexp.MustCompile(`%[0-9a-fA-F]{2}`), regexp.MustCompile(` *;[^/]*| +`)
+	if _, reason := rule.AllowsOperation(http.MethodGet, "/v1/cases/rfp/suppliers", policy.Caller{}); reason != policy.Allowed {
+		f.Fatalf("a plain path is %s, so no path would be tested", reason)
+	}
 	f.Fuzz(func(t *testing.T, sent string) {
 		id, reason := rule.AllowsOperation(http.MethodGet, sent, policy.Caller{})
 		if reason != policy.Allowed {

@@ -51,7 +51,11 @@ func TestARedriveSupersedesFailuresAndLeavesReportsAlone(t *testing.T) {
 	before := len(r.aws.Calls("PUT /reports/"))
 	r.ended(e, "ABORTED", noCause)
 	r.wantStatus(batch.Batch, "c0 failed", "c1 recommended", "c2 failed")
-	for _, call := range r.aws.Calls("PUT /reports/")[before:] {
+	written := r.aws.Calls("PUT /reports/")[before:]
+	if len(written) == 0 {
+		t.Error("no write of the failures was seen")
+	}
+	for _, call := range written {
 		if key := call.Operation; !strings.Contains(key, "/failures/") && !strings.Contains(key, "/batches/") && !strings.HasSuffix(key, ".failed.json") {
 			t.Errorf("record's role does not allow %s", key)
 		}
