@@ -1,14 +1,15 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bidproof/bidproof/cmd/bidproof/terminal"
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/host/local"
+	"github.com/bidproof/bidproof/internal/record/jsonstream"
 )
 
 // results prints how each case ended, in the same way whether it ran here or in a deployment.
@@ -16,7 +17,7 @@ type results struct {
 	json, verbose bool
 
 	view     *terminal.Batch
-	lines    *json.Encoder
+	lines    io.Writer
 	writeErr error
 	unlisted bool
 }
@@ -25,7 +26,7 @@ func (r *results) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.json, "json", false, "print one line of JSON for each case")
 	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "list every check, and show every case in full")
 	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
-		r.view, r.lines = terminal.NewBatch(cmd.OutOrStdout(), cmd.ErrOrStderr(), r.verbose), json.NewEncoder(cmd.OutOrStdout())
+		r.view, r.lines = terminal.NewBatch(cmd.OutOrStdout(), cmd.ErrOrStderr(), r.verbose), cmd.OutOrStdout()
 	}
 }
 
@@ -33,7 +34,7 @@ func (r *results) show(o local.Outcome) {
 	r.view.Add(o, !r.json)
 	r.unlisted = r.unlisted || o.Unlisted != nil
 	if r.json {
-		r.writeErr = errors.Join(r.writeErr, r.lines.Encode(o.Line()))
+		r.writeErr = errors.Join(r.writeErr, r.line(o.Line()))
 	}
 }
 
@@ -49,3 +50,5 @@ func (r *results) exit() error {
 	}
 	return nil
 }
+
+func (r *results) line(v any) error { return jsonstream.Line(r.lines, v) }

@@ -128,7 +128,7 @@ func (f *runFlags) with(cmd *cobra.Command, inputs []local.Input, work func(cont
 	if err != nil {
 		if cause := run.AsError(run.Infrastructure, err); f.json && cause.Code != run.InvalidInput {
 			for _, in := range inputs {
-				err = errors.Join(err, f.lines.Encode(in.Unstarted(cause).Line()))
+				err = errors.Join(err, f.line(in.Unstarted(cause).Line()))
 			}
 		}
 		return err

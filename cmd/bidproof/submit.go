@@ -122,7 +122,7 @@ func (s *session) submit(paths []string, options run.Options) error {
 			all = append(all, sent{id: submission.RunID})
 			fmt.Fprintf(s.cmd.ErrOrStderr(), "Submitted %s as %s.\n", terminal.Text(submission.CaseID), submission.RunID)
 		case s.json:
-			s.writeErr = errors.Join(s.writeErr, s.lines.Encode(submission))
+			s.writeErr = errors.Join(s.writeErr, s.line(submission))
 		default:
 			_, err := fmt.Fprintln(s.cmd.OutOrStdout(), submission.RunID)
 			s.writeErr = errors.Join(s.writeErr, err)

@@ -1,5 +1,11 @@
 package award
 
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+)
+
 // Split reports whether the case is awarded lot by lot, or item by item.
 func (c *Comparison) Split() bool { return len(c.Lots) > 0 }
 
@@ -59,4 +65,19 @@ func (c *Comparison) Remarks() []Note {
 		}
 	}
 	return all
+}
+
+// Digest is the same for two comparisons only if their JSON is. It encodes one lot and one bid at a time.
+func (c *Comparison) Digest() (string, error) {
+	sum, rest := sha256.New(), *c
+	rest.Lots, rest.Suppliers = c.Lots[:0], c.Suppliers[:0]
+	encoder := json.NewEncoder(sum)
+	err := encoder.Encode(&rest)
+	for i := 0; i < len(c.Suppliers) && err == nil; i++ {
+		err = encoder.Encode(&c.Suppliers[i])
+	}
+	for i := 0; i < len(c.Lots) && err == nil; i++ {
+		err = encoder.Encode(&c.Lots[i])
+	}
+	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -52,7 +52,14 @@ func Round(r *big.Rat, places int) Decimal {
 }
 
 // Round returns d with exactly the given places. A half goes away from zero.
-func (d Decimal) Round(places int) Decimal { return Decimal{d.d.Round(int32(places))} }
+func (d Decimal) Round(places int) Decimal {
+	rounded := d.d.Round(int32(places))
+	// Rounded figures are the ones that are kept, and arithmetic leaves them more room than their digits need.
+	if digits := rounded.Coefficient(); digits.IsInt64() {
+		rounded = decimal.New(digits.Int64(), rounded.Exponent())
+	}
+	return Decimal{rounded}
+}
 
 // Trim returns d without trailing zeros after the point.
 func (d Decimal) Trim() Decimal { return Decimal{decimal.RequireFromString(d.d.String())} }

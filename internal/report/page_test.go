@@ -100,14 +100,14 @@ func TestACaseWithNoBidHasBothDocuments(t *testing.T) {
 	facts := *named(t, "no award").Facts
 	facts.Case.Suppliers = nil
 	expect.InOrder(t, read(t, runOf(facts)), "No bid was received.")
-	expect.InOrder(t, open(t, expect.Must(report.Workbook(runOf(facts)))).values[cell{"Summary", "A3"}], "No bid was received.")
+	expect.InOrder(t, open(t, expect.Must(workbook(runOf(facts)))).values[cell{"Summary", "A3"}], "No bid was received.")
 }
 
 // everything returns the words of the page, the memo and the workbook.
 func everything(t *testing.T, r *report.Run) []string {
 	t.Helper()
 	markdown := memo.Markdown(r.Comparison, memo.Analysis{}, r.Caveats()...)
-	return []string{read(t, r), markdown, fmt.Sprint(open(t, expect.Must(report.Workbook(r))).values)}
+	return []string{read(t, r), markdown, fmt.Sprint(open(t, expect.Must(workbook(r))).values)}
 }
 
 func TestOnlyAPodWithNoVMSaysSo(t *testing.T) {

@@ -145,7 +145,7 @@ func tabulated(t testing.TB, bids, items int, split string) *report.Run {
 	return runOf(awardtest.Facts(t, "currency: USD\ntabulation: bids.csv\nmethod: {award: "+split+"}", map[string]string{"bids.csv": csv.String()}))
 }
 
-var documents = map[string]func(*report.Run) ([]byte, error){"page": report.HTML, "workbook": report.Workbook}
+var documents = map[string]func(*report.Run) ([]byte, error){"page": report.HTML, "workbook": workbook}
 
 func TestTheSameRunGivesTheSameBytes(t *testing.T) {
 	for name := range cases {

@@ -16,7 +16,7 @@ import (
 
 // Workbook returns comparison.xlsx. Every figure is the comparison's own. It has a formula
 // only where that formula, worked out exactly from the cells it names, gives that very figure.
-func Workbook(r *Run) ([]byte, error) {
+func Workbook(r *Run) (*xlsx.File, error) {
 	w := &workbook{Run: r, c: r.Comparison, bids: map[string]int{}}
 	for i := range w.c.Suppliers {
 		w.bids[w.c.Suppliers[i].ID] = i
@@ -26,7 +26,7 @@ func Workbook(r *Run) ([]byte, error) {
 	w.scoring()
 	w.requirements()
 	w.findings()
-	return w.book.Bytes()
+	return w.book.Close()
 }
 
 type workbook struct {

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/bidproof/bidproof/internal/award/awardtest"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/report"
 	"github.com/bidproof/bidproof/test/expect"
@@ -90,9 +91,9 @@ func sameNumber(a, b string) bool {
 }
 
 func TestLibreOfficeRecalculatesEveryCellToWhatWasStored(t *testing.T) {
-	books := map[string][]byte{"half cents": expect.Must(report.Workbook(tabulated(t, 10, 100, "whole")))}
+	books := map[string][]byte{"half cents": expect.Must(workbook(tabulated(t, 10, 100, "whole")))}
 	for name := range cases {
-		books[name] = expect.Must(report.Workbook(named(t, name)))
+		books[name] = expect.Must(workbook(named(t, name)))
 	}
 	for name, data := range recalculated(t, books) {
 		written, saved := open(t, books[name]), open(t, data)
@@ -110,7 +111,7 @@ func TestLibreOfficeRecalculatesEveryCellToWhatWasStored(t *testing.T) {
 func TestTheSummaryHoldsTheComparisonsFigures(t *testing.T) {
 	for name := range cases {
 		r := named(t, name)
-		b, c := open(t, expect.Must(report.Workbook(r))), r.Comparison
+		b, c := open(t, expect.Must(workbook(r))), r.Comparison
 		rows := expect.Must(b.GetRows("Summary", excelize.Options{RawCellValue: true}))
 		holds := func(label string, column int, want *money.Decimal) {
 			i := slices.IndexFunc(rows, func(row []string) bool { return len(row) > column && row[1] == label })
@@ -141,7 +142,7 @@ func TestOnlyAFigureThatItsCellsCannotGiveLacksAFormula(t *testing.T) {
 	}
 	got := map[string][]string{}
 	for name := range cases {
-		b := open(t, expect.Must(report.Workbook(named(t, name))))
+		b := open(t, expect.Must(workbook(named(t, name))))
 		for c, value := range b.values {
 			if font := expect.Must(b.GetStyle(expect.Must(b.GetCellStyle(c.sheet, c.name)))).Font; font != nil && font.Italic {
 				got[name] = append(got[name], c.sheet+" "+expect.Must(money.Parse(value)).Round(2).String())
@@ -155,7 +156,7 @@ func TestOnlyAFigureThatItsCellsCannotGiveLacksAFormula(t *testing.T) {
 }
 
 func TestChangingAUnitPriceCarriesThroughToTheAward(t *testing.T) {
-	b := open(t, expect.Must(report.Workbook(named(t, "linear lots"))))
+	b := open(t, expect.Must(workbook(named(t, "linear lots"))))
 	for c, value := range b.values {
 		if c.sheet == "Lines" && sameNumber(value, "20") {
 			expect.Must(0, b.SetCellValue(c.sheet, c.name, 21))
@@ -168,7 +169,7 @@ func TestChangingAUnitPriceCarriesThroughToTheAward(t *testing.T) {
 }
 
 func TestSuppliersTextStaysTextInCells(t *testing.T) {
-	b := open(t, expect.Must(report.Workbook(named(t, "hostile"))))
+	b := open(t, expect.Must(workbook(named(t, "hostile"))))
 	seen := map[string]bool{}
 	for c, value := range b.values {
 		if seen[value] = true; value == formulaName && b.formulas[c] != "" || strings.Contains(b.formulas[c], "HYPERLINK") {
@@ -182,5 +183,28 @@ func TestSuppliersTextStaysTextInCells(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"Summary", "Lines", "Prices", "Scoring", "Requirements", "Findings"}, b.GetSheetList()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func workbook(r *report.Run) ([]byte, error) { return expect.Must(report.Workbook(r)).Bytes(), nil }
+
+func TestNoAmountIsTooLongToBePrinted(t *testing.T) {
+	dir := t.TempDir()
+	r := runOf(awardtest.Facts(t, `
+currency: IDR
+requirements: {budget: 9999999999999.99}
+items: [{id: dam, quantity: 1}]
+suppliers:
+  - {id: a, terms: {freight: 1111111111111.11}, lines: [{item: dam, unit_price: 7777777777777.77}]}
+  - {id: b, lines: [{item: dam, unit_price: 9876543210987.65}]}`, nil))
+	expect.Must(0, os.WriteFile(filepath.Join(dir, "long.xlsx"), expect.Must(workbook(r)), 0o600))
+	convert := exec.CommandContext(t.Context(), "soffice", "-env:UserInstallation=file://"+dir+"/profile", "--headless", "--convert-to", "pdf", "long.xlsx")
+	convert.Dir = dir
+	if out, err := convert.CombinedOutput(); err != nil {
+		t.Fatalf("this test needs LibreOffice Calc: %v\n%s", err, out)
+	}
+	printed := string(expect.Must(exec.CommandContext(t.Context(), "pdftotext", filepath.Join(dir, "long.pdf"), "-").Output()))
+	if strings.Contains(printed, "##") || !strings.Contains(printed, "8,888,888,888,888.88") {
+		t.Errorf("LibreOffice prints:\n%s", printed)
 	}
 }

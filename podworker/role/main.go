@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/heap"
 	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/layout"
@@ -28,8 +29,13 @@ func main() {
 			return out, err
 		}),
 		role.Recogniser: {Work: role.Recognise},
-		role.Evaluator: role.Handle(func(facts award.Facts, _ fs.FS) (*award.Comparison, error) {
-			return compare.Bids(facts)
+		role.Evaluator: role.Handle(func(facts award.Facts, _ fs.FS) (digest string, _ error) {
+			defer heap.SpareFor(&facts.Case)()
+			c, err := compare.Bids(facts)
+			if err != nil {
+				return "", err
+			}
+			return c.Digest()
 		}),
 		role.Writer: role.Handle(func(c *award.Comparison, _ fs.FS) (recommendation.Draft, error) {
 			return recommendation.From(c), nil

@@ -22,24 +22,26 @@ type scrutiny struct {
 func On(d *decide.Decision) *award.Comparison {
 	e, c := adviser{d}, d.Comparison
 	c.Suppliers, c.Lots = slices.Clone(c.Suppliers), slices.Clone(c.Lots)
-	if !d.Split() {
-		e.scrutinise(&c.Outcome, d.Contests[0])
+	overall := slices.Concat(e.unbalanced(c.Suppliers), e.untimed(c.Suppliers), e.uncomparedScope(c.Suppliers), e.totalsOnly(), e.unlisted())
+	// Each contest is let go once it has been looked at, since an award by item has a contender for every line.
+	field, contests, flags := d.Field, slices.Clone(d.Contests), []award.Finding{}
+	if !field.Split() {
+		scrutinise(&c.Outcome, field, contests[0])
 	}
-	flags := []award.Finding{}
 	for i := range c.Lots {
-		e.scrutinise(&c.Lots[i].Outcome, d.Contests[i])
-		flags = append(flags, c.Lots[i].Flags...)
+		scrutinise(&c.Lots[i].Outcome, field, contests[i])
+		flags, contests[i] = append(flags, c.Lots[i].Flags...), nil
 	}
-	c.Flags = append(flags, slices.Concat(c.Flags, e.unbalanced(c.Suppliers), e.untimed(c.Suppliers), e.uncomparedScope(c.Suppliers), e.totalsOnly(), e.unlisted())...)
+	c.Flags = append(flags, slices.Concat(c.Flags, overall)...)
 	award.SortFindings(c.Flags)
 	return &c
 }
 
-func (e adviser) scrutinise(o *award.Outcome, contest *decide.Contest) {
-	k := &scrutiny{Field: e.Field, Contest: contest}
+func scrutinise(o *award.Outcome, field *match.Field, contest *decide.Contest) {
+	k := &scrutiny{Field: field, Contest: contest}
 	k.raiseFlags()
 	for i := range k.flags {
-		k.flags[i].Lot = e.Parts[k.Index].ID
+		k.flags[i].Lot = k.Parts[k.Index].ID
 	}
 	o.Flags, o.Screens = append(append([]award.Finding{}, o.Flags...), k.flags...), screens(o.Suppliers)
 	award.SortFindings(o.Flags)

@@ -122,6 +122,9 @@ func (c *Catalog) LotOf(item int) string {
 // Blank reports whether a line has no price of any kind.
 func Blank(l *offer.Line) bool { return l.UnitPrice == nil && l.Amount == nil && len(l.Tiers) == 0 }
 
+// Seal frees what only Match needs, which may then not be called.
+func (c *Catalog) Seal() { c.kinds, c.folded = nil, map[string]string{} }
+
 // Match matches other lines than a bid's own as if they were that bid's.
 func (c *Catalog) Match(b *Bid, lines []offer.Line) Matching {
 	if !c.Derived {

@@ -17,7 +17,7 @@ import (
 
 // A Contest is the bids for one part, decided and ranked.
 type Contest struct {
-	ranking
+	Rule
 	// Index is that of the part.
 	Index int
 	// Contenders is in the order of the outcome's suppliers, and Ranked is its first part.
@@ -68,7 +68,7 @@ func contenders(cells []*price.Cell) []*Contender {
 
 func (e *judge) hold(index int) (*Contest, error) {
 	k := &hearing{judge: e, review: []award.Finding{}, flags: []award.Finding{},
-		Contest: &Contest{ranking: ranking{method: e.Method, firstRules: e.Facts.FirstRules}, Index: index, Contenders: contenders(e.Rows[index].Cells)}}
+		Contest: &Contest{Rule: Rule{method: e.Method, firstRules: e.Facts.FirstRules}, Index: index, Contenders: contenders(e.Rows[index].Cells)}}
 	for _, c := range k.Contenders {
 		if a := c.Overdrawn; a != nil {
 			return nil, fmt.Errorf("the answer %s to question %s takes the price of %s below zero; answer it again", a.Answer.Answer, a.Question, c.Name)

@@ -9,7 +9,7 @@ import (
 
 // PriceShare returns the part of the price's weight that an evaluated price earns. The lowest earns
 // all of it. Where the lowest is zero or less, the formulas leave nothing for the others.
-func (e *ranking) PriceShare(own, lowest *big.Rat) *big.Rat {
+func (e *Rule) PriceShare(own, lowest *big.Rat) *big.Rat {
 	switch {
 	case own.Cmp(lowest) <= 0:
 		return rat.Int(1)
@@ -22,13 +22,13 @@ func (e *ranking) PriceShare(own, lowest *big.Rat) *big.Rat {
 }
 
 // Relative reports whether one bid's price can change another's score.
-func (e *ranking) Relative() bool {
+func (e *Rule) Relative() bool {
 	return e.method.Type == tender.Weighted && e.method.Price != nil && e.method.Price.Weight.Sign() > 0
 }
 
 // Measure returns what bids are ranked by, signed so that less is better.
 // Under price_per_point, a bid with no points has no measure: it gets nil, which comes last.
-func (e *ranking) Measure(cost, points, lowest *big.Rat) *big.Rat {
+func (e *Rule) Measure(cost, points, lowest *big.Rat) *big.Rat {
 	switch {
 	case e.method.Type == tender.LowestPrice:
 		return cost

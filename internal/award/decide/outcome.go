@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"math/big"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -58,13 +59,16 @@ func (e *judge) testsOf(c *Contender) []award.Test {
 	if !e.HasBudget {
 		return c.Version.Tests
 	}
-	budget := c.Budget
+	budget := *cmp.Or(c.Budget, &award.Test{Met: new(true)})
 	budget.Requirement = award.BudgetID
 	return append([]award.Test{budget}, c.Version.Tests...)
 }
 
 func (c *Contender) standing(places int) award.Standing {
 	s := award.Standing{ID: c.ID, Name: c.Name, Price: money.Rounded(c.Price.Shown, places), Failures: []award.Failure{}}
+	if n := len(c.Working) - 1; n >= 0 && s.Price != nil && c.Working[n].Total.Places() == places && c.Working[n].Total.Equal(*s.Price) {
+		s.Price = &c.Working[n].Total // one copy of a figure that every line of an award by item has
+	}
 	s.EvaluatedPrice = s.Price
 	if c.Cost.Shown != c.Price.Shown {
 		s.EvaluatedPrice = money.Rounded(c.Cost.Shown, places)

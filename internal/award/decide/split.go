@@ -21,7 +21,7 @@ func (e *judge) awardByPart(contests []*Contest) award.Outcome {
 	winners := make([]*Contender, len(contests))
 	sums := make([]bidSum, len(e.Bids))
 	for i, b := range e.Bids {
-		sums[i].Contender = &Contender{Cell: &price.Cell{Bid: b, Version: b.Versions[0], State: price.Ineligible, Price: span.Zero(), Cost: span.Zero()}}
+		sums[i].Contender = &Contender{Cell: &price.Cell{Bid: b, Version: b.Versions[0], State: price.Ineligible, Budget: &award.Test{}, Price: span.Zero(), Cost: span.Zero()}}
 	}
 	var questions ask.QuestionList
 	for i, k := range contests {
@@ -120,8 +120,8 @@ func (s *bidSum) add(c *Contender) {
 	s.entered++
 	s.State = min(s.State, c.State)
 	s.Failures.Include(c.Failures)
-	if met := c.Budget.Met; met != nil && *met {
-		s.Budget.Met = met
+	if c.Budget == nil || c.Budget.Met != nil && *c.Budget.Met {
+		s.Budget.Met = new(true)
 	}
 	if !c.Failures.Has(award.Incomplete) {
 		s.complete++

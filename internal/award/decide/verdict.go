@@ -12,7 +12,7 @@ import (
 )
 
 // A Rule says which of two bids is the better.
-type ranking struct {
+type Rule struct {
 	method     tender.Method
 	firstRules bool
 	// drawn is the bid that a person put first in a tie.
@@ -34,7 +34,7 @@ type Verdict struct {
 }
 
 // Decide returns what can be proven about an award among some bids.
-func (e *ranking) Decide(field []*Contender) Verdict {
+func (e *Rule) Decide(field []*Contender) Verdict {
 	var d Verdict
 	for _, c := range field {
 		if c.State == price.Eligible && (d.ceiling == nil || c.Cost.Hi.Cmp(d.ceiling) < 0) {
@@ -74,14 +74,14 @@ func (e *ranking) Decide(field []*Contender) Verdict {
 }
 
 // worst and best are a bid's measure with its doubts settled against it, and for it.
-func (e *ranking) worst(c *Contender, lowest *big.Rat) *big.Rat {
+func (e *Rule) worst(c *Contender, lowest *big.Rat) *big.Rat {
 	if e.method.Type == tender.PricePerPoint && c.Cost.Hi.Sign() < 0 && c.Points.Lo.Sign() > 0 {
 		return e.Measure(c.Cost.Hi, c.Points.Hi, lowest)
 	}
 	return e.Measure(c.Cost.Hi, c.Points.Lo, lowest)
 }
 
-func (e *ranking) best(c *Contender, lowest *big.Rat) *big.Rat {
+func (e *Rule) best(c *Contender, lowest *big.Rat) *big.Rat {
 	if e.method.Type == tender.PricePerPoint && c.Cost.Lo.Sign() < 0 && c.Points.Hi.Sign() > 0 {
 		// A credit is the greater for each point, the fewer points there are.
 		if c.Points.Lo.Sign() == 0 {
@@ -95,7 +95,7 @@ func (e *ranking) best(c *Contender, lowest *big.Rat) *big.Rat {
 // beats reports whether w at its worst is ahead of r at its best, wherever between floor and
 // ceiling the other bids put the lowest price. The gap between two scores moves one way between
 // the points at which a formula reaches zero, so those points and the two ends are all that need trying.
-func (e *ranking) beats(w, r *Contender, floor, ceiling *big.Rat) bool {
+func (e *Rule) beats(w, r *Contender, floor, ceiling *big.Rat) bool {
 	lowests := []*big.Rat{nil}
 	if e.Relative() {
 		ceiling = rat.Min(ceiling, r.Cost.Lo)
@@ -110,13 +110,13 @@ func (e *ranking) beats(w, r *Contender, floor, ceiling *big.Rat) bool {
 }
 
 // Ahead reports whether a, with measure ma, comes strictly before b.
-func (e *ranking) Ahead(a, b *Contender, ma, mb *big.Rat) bool {
+func (e *Rule) Ahead(a, b *Contender, ma, mb *big.Rat) bool {
 	order := CompareMeasures(ma, mb)
 	return order < 0 || order == 0 && e.Precedes(a.Bid, b.Bid)
 }
 
 // Precedes reports whether the tie rule is sure to put a before b.
-func (e *ranking) Precedes(a, b *price.Bid) bool {
+func (e *Rule) Precedes(a, b *price.Bid) bool {
 	if a == e.drawn || b == e.drawn {
 		return b != e.drawn
 	}
@@ -134,7 +134,7 @@ func (e *ranking) Precedes(a, b *price.Bid) bool {
 }
 
 // bears reports whether settling a bid's doubts might bear on an award that is undecided.
-func (e *ranking) bears(d Verdict, c *Contender, threat bool) bool {
+func (e *Rule) bears(d Verdict, c *Contender, threat bool) bool {
 	switch {
 	case d.Status != award.NeedsReview || c.State == price.Ineligible:
 		return false

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -64,6 +65,9 @@ func Bids(facts award.Facts, answers *ask.Inquiry) (*Field, error) {
 		if b.Offer != nil && b.Entered != nil {
 			e.supplement(b)
 		}
+	}
+	if !slices.ContainsFunc(e.Bids, func(b *Bid) bool { return b.Entered != nil }) {
+		e.Catalog.Seal()
 	}
 	e.Inquiry.Split, e.Inquiry.Basis = e.Split(), e.basisWords()
 	return e, nil

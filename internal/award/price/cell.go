@@ -40,7 +40,8 @@ type Cell struct {
 	// Overdrawn is an answer that takes the price below zero.
 	Overdrawn *award.Reply
 
-	Budget                  award.Test
+	// Budget is nil where the part has none.
+	Budget                  *award.Test
 	Working                 []award.Step
 	Failures, Doubts, Slips ask.Reasons
 }
@@ -77,6 +78,9 @@ func (e *pricer) priceCell(b *Bid, part int, asStated bool) *Cell {
 // assess prices and tests one version for one part.
 func (e *pricer) assess(v *Version, part int, asStated bool) *Cell {
 	c := &Cell{Bid: v.bid, Version: v, Points: v.points}
+	if e.Parts[part].Budget != nil {
+		c.Budget = &award.Test{}
+	}
 	c.Failures.Include(v.Failures)
 	c.Doubts.Include(v.Doubts)
 	if t := v.tallies[part]; t != nil && e.exclude(v.bid, t.excluded, t.maybeExcluded, &c.Failures, &c.Doubts) || v.Open {
@@ -91,16 +95,13 @@ func (e *pricer) assess(v *Version, part int, asStated bool) *Cell {
 	} else if budget := e.Parts[part].Budget; budget != nil {
 		e.testBudget(c, *budget)
 	}
-	if e.Parts[part].Budget == nil {
-		c.Budget.Met = new(true)
-	}
 	if !e.Split() && len(e.Lots) > 0 && (c.Price.Shown != nil || c.Price.Bounded()) {
 		e.testLotBudgets(c)
 	}
 	if len(c.Failures) > 0 {
 		c.State = Ineligible
 	}
-	c.StandsAsRead = c.State != Ineligible && (c.Budget.Margin == nil || c.Budget.Margin.Sign() >= 0)
+	c.StandsAsRead = c.State != Ineligible && (c.Budget == nil || c.Budget.Margin == nil || c.Budget.Margin.Sign() >= 0)
 	return c
 }
 

@@ -77,6 +77,11 @@ func Bids(field *match.Field) (*Matrix, error) {
 	for part, bids := range entered {
 		e.Rows[part] = e.priceRow(bids, part)
 	}
+	for _, b := range e.Bids {
+		for _, v := range b.Versions {
+			v.tallies, v.priced = nil, nil // the cells hold all that they showed
+		}
+	}
 	return e.Matrix, nil
 }
 

@@ -130,7 +130,7 @@ func (v *Version) RunningCost() span.Span { return v.running.Times(v.Tax).Times(
 func (e *pricer) testBudget(c *Cell, budget money.Decimal) {
 	limit := budget.Rat()
 	if price := money.Rounded(c.Price.Shown, e.Currency.Places()); price != nil {
-		c.Budget = award.Test{Stated: e.Currency.Format(*price), Value: price, Margin: new(budget.Sub(*price))}
+		*c.Budget = award.Test{Stated: e.Currency.Format(*price), Value: price, Margin: new(budget.Sub(*price))}
 		if len(c.Working) > 0 {
 			c.Budget.From = c.Working[0].From
 		}

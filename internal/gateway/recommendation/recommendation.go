@@ -29,3 +29,13 @@ func From(c *award.Comparison) Draft {
 	}
 	return d
 }
+
+// Outline returns a comparison without its items and bids, which a draft does not need.
+func Outline(c *award.Comparison) *award.Comparison {
+	outline := *c
+	outline.Items, outline.Suppliers, outline.Review, outline.Flags, outline.Lots = nil, nil, nil, nil, nil
+	for _, lot := range c.Lots {
+		outline.Lots = append(outline.Lots, award.Lot{ID: lot.ID, Outcome: award.Outcome{Status: lot.Status, Winner: lot.Winner}})
+	}
+	return &outline
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bidproof/bidproof/internal/award/heap"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/history"
@@ -103,6 +104,7 @@ func (r *Runner) open(ctx context.Context, in Input) cases {
 	}
 	batch := sync.OnceValue(func() *work.Batch { return r.Controller.Open(ctx, r.Store, a) })
 	c := cases{n: 1, finish: func(i int) *Outcome {
+		defer heap.SpareFor(&a.Case)()
 		do := func() *Outcome { return r.place(ctx, in, a, i == 0, r.finish(ctx, a, batch().Work(ctx, i))) }
 		switch {
 		case !in.Accepted.IsZero():

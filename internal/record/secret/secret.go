@@ -56,6 +56,25 @@ func (s *Scanner) Scan(name string, data []byte) error {
 	return nil
 }
 
+// Scanning returns a writer that fails as Scan would, however the data is split between writes.
+func (s *Scanner) Scanning(name string) io.Writer { return &scanning{Scanner: s, name: name} }
+
+type scanning struct {
+	*Scanner
+	name string
+	// pending is what has been written and could begin a key.
+	pending []byte
+}
+
+func (w *scanning) Write(p []byte) (int, error) {
+	w.pending = append(w.pending, p...)
+	if err := w.Scan(w.name, w.pending); err != nil {
+		return 0, err
+	}
+	w.pending = w.pending[:copy(w.pending, w.pending[w.forms.settled(w.pending):])]
+	return len(p), nil
+}
+
 // Control fails unless a planted value, and each key itself, is found in a document that holds it.
 func (s *Scanner) Control() error {
 	for _, value := range append([]string{s.planted}, s.keys...) {

@@ -91,3 +91,16 @@ func TestAStreamThatBreaksInsideAKeyKeepsItsStartBack(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestAStreamIsScannedWhereverItIsSplit(t *testing.T) {
+	for text, want := range map[string]error{"a " + key + " b": secret.ErrFound, "a " + key[:9] + " " + key[9:]: nil} {
+		for split := range len(text) {
+			w := secret.NewScanner(key).Scanning("it")
+			_, first := io.WriteString(w, text[:split])
+			_, second := io.WriteString(w, text[split:])
+			if err := errors.Join(first, second); !errors.Is(err, want) {
+				t.Errorf("%q split at %d: %v", text, split, err)
+			}
+		}
+	}
+}

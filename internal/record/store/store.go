@@ -2,10 +2,12 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 )
 
 // Errors that every back end returns, wrapped with the key.
@@ -33,11 +35,23 @@ type Store interface {
 	Locate(key string) string
 }
 
-// A File is one part of a Commit: Data, or else a copy of the key From in the same store.
+// A File is one part of a Commit: Data, what Render writes, or a copy of the key From in the same store.
 type File struct {
 	Name string
 	Data []byte
-	From string
+	// Render is for content that is too large to hold. It writes the same bytes each time.
+	Render func(io.Writer) error
+	From   string
+}
+
+// Open returns the content of a file that is not a copy.
+func (f File) Open() io.ReadCloser {
+	if f.Render == nil {
+		return io.NopCloser(bytes.NewReader(f.Data))
+	}
+	r, w := io.Pipe()
+	go func() { w.CloseWithError(f.Render(w)) }()
+	return r
 }
 
 // Digest returns the SHA-256 of data in hex.

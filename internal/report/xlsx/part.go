@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"hash/crc32"
+	"io"
 )
 
 const (
@@ -21,7 +22,7 @@ type part struct {
 	size       uint64
 	sum        uint32
 	compressor *flate.Writer
-	compressed bytes.Buffer
+	compressed pieces
 }
 
 func newPart(name, start string) *part {
@@ -51,32 +52,68 @@ func (p *part) flush() {
 	}
 }
 
+// pieces holds bytes in blocks, since one buffer that grows needs three times their room.
+type pieces struct {
+	blocks [][]byte
+	size   uint64
+}
+
+func (p *pieces) Write(data []byte) (int, error) {
+	if len(p.blocks) == 0 || len(p.blocks[len(p.blocks)-1])+len(data) > compressFrom {
+		p.blocks = append(p.blocks, make([]byte, 0, compressFrom))
+	}
+	last := &p.blocks[len(p.blocks)-1]
+	*last, p.size = append(*last, data...), p.size+uint64(len(data))
+	return len(data), nil
+}
+
+func (p *part) close() error {
+	if p.flush(); p.compressor == nil {
+		return nil
+	}
+	return p.compressor.Close()
+}
+
 // addTo puts the part's sizes in its header, since a reader that streams the archive finds its end by them.
 func (p *part) addTo(archive *zip.Writer) error {
-	p.flush()
-	method, body := zip.Store, p.pending
+	method, body := zip.Store, pieces{[][]byte{p.pending}, p.size}
 	if p.compressor != nil {
-		if err := p.compressor.Close(); err != nil {
-			return err
-		}
-		method, body = zip.Deflate, p.compressed.Bytes()
+		method, body = zip.Deflate, p.compressed
 	}
 	w, err := archive.CreateRaw(&zip.FileHeader{Name: p.name, Method: method, ReaderVersion: zipVersion,
-		CRC32: p.sum, UncompressedSize64: p.size, CompressedSize64: uint64(len(body))})
-	if err == nil {
-		_, err = w.Write(body)
+		CRC32: p.sum, UncompressedSize64: p.size, CompressedSize64: body.size})
+	for i := 0; i < len(body.blocks) && err == nil; i++ {
+		_, err = w.Write(body.blocks[i])
 	}
 	return err
 }
 
-func pack(parts []*part) ([]byte, error) {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
+// A File is a finished workbook.
+type File struct{ parts []*part }
+
+func finish(parts []*part) (*File, error) {
 	for _, p := range parts {
-		if err := p.addTo(archive); err != nil {
+		if err := p.close(); err != nil {
 			return nil, err
 		}
 	}
-	err := archive.Close()
-	return out.Bytes(), err
+	return &File{parts}, nil
+}
+
+// Render writes the archive, as often as it is called.
+func (f *File) Render(w io.Writer) error {
+	archive := zip.NewWriter(w)
+	for _, p := range f.parts {
+		if err := p.addTo(archive); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// Bytes returns the archive whole.
+func (f *File) Bytes() []byte {
+	var out bytes.Buffer
+	_ = f.Render(&out) // A buffer takes all that it is given.
+	return out.Bytes()
 }

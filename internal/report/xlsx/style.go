@@ -11,7 +11,7 @@ const defaultSize = 10
 
 // A Style is how a cell looks. The zero value is plain.
 type Style struct {
-	// Format is a number format, such as "#,##0.00".
+	// Format is a number format, such as "#,##0.00". A number that is too long for its column is drawn smaller, and not as ###.
 	Format string
 	// Color and Fill are in hex: "FFF6D5".
 	Color, Fill string
@@ -66,8 +66,8 @@ func (t *styles) xml() string {
 		}
 		fmt.Fprintf(&fonts, `<font><b val="%t"/><i val="%t"/><sz val="%d"/><color rgb="FF%s"/><name val="Arial"/></font>`, s.Bold, s.Italic, s.size(), cmp.Or(s.Color, "000000"))
 		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="%d" borderId="%d" xfId="0" quotePrefix="%t" `+
-			`applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"><alignment horizontal="%s" vertical="top" wrapText="%t"/></xf>`,
-			format, i, fill, border, s.quoted, cmp.Or(s.Align, "general"), s.Wrap)
+			`applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"><alignment horizontal="%s" vertical="top" wrapText="%t" shrinkToFit="%t"/></xf>`,
+			format, i, fill, border, s.quoted, cmp.Or(s.Align, "general"), s.Wrap, s.Format != "" && !s.Wrap)
 	}
 	return `<styleSheet xmlns="` + mainSchema + `">` + element("numFmts", formats.String()) + element("fonts", fonts.String()) +
 		`<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>` + fills.String() + `</fills>` +

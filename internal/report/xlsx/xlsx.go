@@ -29,8 +29,17 @@ func (b *Book) Sheet(name string, layout Layout) *Sheet {
 	return s
 }
 
-// Bytes returns the file. Nothing may be written to the book after it.
+// Bytes is Close for a book that is small enough to hold whole.
 func (b *Book) Bytes() ([]byte, error) {
+	f, err := b.Close()
+	if err != nil {
+		return nil, err
+	}
+	return f.Bytes(), nil
+}
+
+// Close returns the file. Nothing may be written to the book after it.
+func (b *Book) Close() (*File, error) {
 	var types, sheets, titles, links strings.Builder
 	var worksheets []*part
 	for i, s := range b.sheets {
@@ -66,7 +75,7 @@ func (b *Book) Bytes() ([]byte, error) {
 			`<Relationship Id="rIdStyles" Type="`+relations+`/styles" Target="styles.xml"/></Relationships>`),
 		newPart("xl/styles.xml", b.styles.xml()),
 	}
-	return pack(append(parts, worksheets...))
+	return finish(append(parts, worksheets...))
 }
 
 // element is empty where its content is, since spreadsheets refuse an empty list.

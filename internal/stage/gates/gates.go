@@ -14,6 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
 	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/record/jsonstream"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/secret"
 	"github.com/bidproof/bidproof/internal/record/version"
@@ -35,6 +36,7 @@ func Check(a *run.Admission, claim *run.Claim, v run.Verdict, p Policy) run.Verd
 	if v.Error == nil && (claim.Facts == nil || claim.Comparison == nil) {
 		v.Error = run.Errorf(run.GateFailed, "the worker gave neither a comparison nor a cause")
 	}
+	leak := secretsGate(claim, p.Secrets)
 	var checks []evidence.Check
 	if v.Error == nil {
 		checks = []evidence.Check{
@@ -49,7 +51,6 @@ func Check(a *run.Admission, claim *run.Claim, v run.Verdict, p Policy) run.Verd
 			checks = append(checks, evidence.Judge(evidence.GateExplanation, Explanation(claim), "the memo agrees with the comparison"))
 		}
 	}
-	leak := secretsGate(claim, p.Secrets)
 	checks = append(checks, evidence.Judge(evidence.GateSecrets, leak, "the worker's output holds no key"))
 	v.Checks = slices.Concat(v.Checks, checks)
 	if v.Withheld = leak != nil; v.Withheld {
@@ -98,13 +99,18 @@ func Passed(required []evidence.ID, checks []evidence.Check) error {
 	return evidence.FirstFailure(checks)
 }
 
+// comparisonGate puts its own comparison in place of the worker's, so that two are never in memory at once.
 func comparisonGate(claim *run.Claim) error {
-	own, err := compare.Bids(*claim.Facts)
+	claimed, err := claim.Comparison.Digest()
 	if err != nil {
+		return err
+	}
+	claim.Comparison = nil
+	if claim.Comparison, err = compare.Bids(*claim.Facts); err != nil {
 		return fmt.Errorf("the recorded facts give no comparison: %w", err)
 	}
-	if sameJSON(own, claim.Comparison) {
-		return nil
+	if own, err := claim.Comparison.Digest(); err != nil || own == claimed {
+		return err
 	}
 	const differs = "the worker's comparison is not the one that its facts give"
 	if theirs := claim.Evidence.Program; theirs != version.String() {
@@ -139,8 +145,7 @@ func secretsGate(claim *run.Claim, secrets *secret.Scanner) error {
 	if secrets.Keys() == 0 {
 		return secrets.Control()
 	}
-	data, err := json.Marshal(claim)
-	return errors.Join(err, secrets.Control(), secrets.Scan("the worker's output", data))
+	return errors.Join(secrets.Control(), jsonstream.Line(secrets.Scanning("the worker's output"), claim))
 }
 
 func sameJSON[T any](a, b T) bool {

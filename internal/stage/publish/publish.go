@@ -105,16 +105,16 @@ func (p Publisher) files(ctx context.Context, r *report.Run) (files []store.File
 		files = append(files, store.File{Name: name, From: key})
 		subjects = append(subjects, attest.Subject{Name: name, Digest: attest.Digest{SHA256: in.SHA256}})
 	}
-	for _, d := range documents {
-		data, err := d.render(r)
-		if err == nil && p.Secrets != nil {
-			err = p.Secrets.Scan("it", data)
-		}
+	rendered, err := documents(r)
+	if err != nil {
+		return nil, fmt.Errorf("rendering the report: %w", err)
+	}
+	for _, f := range rendered {
+		subject, err := p.subject(f)
 		if err != nil {
-			return nil, fmt.Errorf("rendering %s: %w", d.name, err)
+			return nil, fmt.Errorf("rendering %s: %w", f.Name, err)
 		}
-		files = append(files, store.File{Name: d.name, Data: data})
-		subjects = append(subjects, attest.SubjectOf(d.name, data))
+		files, subjects = append(files, f), append(subjects, subject)
 	}
 	attested := run.Attested{
 		RunID: r.Summary.RunID, CaseID: r.Summary.CaseID, Tenant: r.Summary.Tenant, Status: r.Summary.Status,

@@ -3,6 +3,7 @@ package publish_test
 import (
 	"context"
 	"errors"
+	"io"
 	"path"
 	"strings"
 	"testing"
@@ -50,7 +51,7 @@ func (d dying) Create(ctx context.Context, key string, data []byte) error {
 
 func (d dying) Commit(ctx context.Context, dir string, files []store.File) error {
 	for _, f := range files {
-		if f.From != "" {
+		if f.Data = must(io.ReadAll(f.Open())); f.From != "" {
 			f.Data = must(d.Get(ctx, f.From))
 		}
 		if err := d.Create(ctx, path.Join(dir, f.Name), f.Data); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/gateway/recommendation"
 	"github.com/bidproof/bidproof/internal/gateway/supplierapi"
 	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/record/jsonstream"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/secret"
 	"github.com/bidproof/bidproof/internal/record/version"
@@ -130,14 +131,18 @@ func (j *job) evaluate(ctx context.Context) error {
 	if err != nil {
 		return run.AsError(run.InvalidInput, err)
 	}
-	agreement, err := call(ctx, j, role.Evaluator, facts, own)
+	digest, err := own.Digest()
+	if err != nil {
+		return err
+	}
+	agreement, err := call(ctx, j, role.Evaluator, facts, digest)
 	if err != nil {
 		return err
 	}
 	j.claim.Comparison = own
 	return j.record(run.CheckFailed,
 		evidence.Judge(evidence.SourcesCompared, compared(facts, own), "each supplier's source was read and weighed against its entry in the case"),
-		evidence.Judge(evidence.ComparisonAgrees, agreement, "the controller's own comparison equals the evaluator's, byte for byte"))
+		evidence.Judge(evidence.ComparisonAgrees, agreement, "the controller's own comparison has the same digest as the evaluator's"))
 }
 
 // compared fails if a live entry's source is not what its bid was taken from.
@@ -160,7 +165,7 @@ func compared(facts *award.Facts, c *award.Comparison) error {
 
 func (j *job) write(ctx context.Context) error {
 	own := recommendation.From(j.claim.Comparison)
-	agreement, err := call(ctx, j, role.Writer, j.claim.Comparison, own)
+	agreement, err := call(ctx, j, role.Writer, recommendation.Outline(j.claim.Comparison), own)
 	if err := errors.Join(err, agreement); err != nil {
 		return run.AsError(run.RoleFailed, err)
 	}
@@ -197,8 +202,7 @@ func (j *job) scan() *run.Claim {
 	err := j.Secrets.Control()
 	detail := fmt.Sprintf("this run was given no key, of %d characters or more, for an outside service", secret.MinLength)
 	if j.Secrets.Keys() > 0 {
-		data, encodeErr := json.Marshal(j.claim)
-		err = errors.Join(err, encodeErr, j.Secrets.Scan("the run's output", data))
+		err = errors.Join(err, jsonstream.Line(j.Secrets.Scanning("the run's output"), &j.claim))
 		detail = "no key is in the sources, the requests' bodies, or the run's output"
 	}
 	if j.Scratch != nil {

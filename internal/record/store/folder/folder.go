@@ -200,7 +200,9 @@ func (s *Store) add(ctx context.Context, name string, f store.File) (err error) 
 			return err
 		}
 	}
-	return s.write(name, bytes.NewReader(f.Data))
+	content := f.Open()
+	defer content.Close()
+	return s.write(name, content)
 }
 
 // write makes a read-only file, since an edit to one link of an input would reach every run that shares it.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"net/http"
@@ -102,9 +103,12 @@ func (s *Store) Commit(ctx context.Context, dir string, files []store.File) erro
 	}
 	write := func(ctx context.Context, f store.File) (err error) {
 		if f.From != "" {
-			if f.Data, err = s.Get(ctx, f.From); err != nil {
-				return err
-			}
+			f.Data, err = s.Get(ctx, f.From)
+		} else if f.Render != nil {
+			f.Data, err = io.ReadAll(f.Open())
+		}
+		if err != nil {
+			return err
 		}
 		return s.Create(ctx, path.Join(dir, f.Name), f.Data)
 	}

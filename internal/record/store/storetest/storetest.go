@@ -4,6 +4,7 @@ package storetest
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -72,7 +73,10 @@ func oneWriterWins(t *testing.T, s store.Store) {
 
 func commitRepeats(t *testing.T, s store.Store) {
 	const source = "sources/a b+c"
-	files := []store.File{{Name: "inputs/x y", From: source}, {Name: "last", Data: []byte("seal")}}
+	files := []store.File{{Name: "inputs/x y", From: source}, {Name: "last", Render: func(w io.Writer) error {
+		_, err := io.WriteString(w, "seal")
+		return err
+	}}}
 	is(t, s.Commit(t.Context(), "runs/1", files), store.ErrNotFound)
 	_, err := s.Get(t.Context(), "runs/1/last")
 	is(t, err, store.ErrNotFound)
@@ -80,7 +84,7 @@ func commitRepeats(t *testing.T, s store.Store) {
 	is(t, s.Create(t.Context(), source, []byte("bid")), nil)
 	is(t, s.Commit(t.Context(), "runs/1", files), nil)
 	is(t, s.Commit(t.Context(), "runs/1", files), nil)
-	files[1].Data = []byte("other")
+	files[1] = store.File{Name: "last", Data: []byte("other")}
 	is(t, s.Commit(t.Context(), "runs/1", files), store.ErrExists)
 	holds(t, s, "runs/1/inputs/x y", "bid")
 	holds(t, s, "runs/1/last", "seal")
