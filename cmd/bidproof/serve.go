@@ -85,7 +85,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer closeBackend()
-	f.Service = &api.Service{Backend: backend, Log: slog.New(slog.NewTextHandler(messages, nil))}
+	f.Service = &api.Service{Backend: backend, Handover: handoverFor(cmd, backend), Log: slog.New(slog.NewTextHandler(messages, nil))}
 	if err := f.readStore(cmd); err != nil {
 		return fmt.Errorf("reading %s: %w", f.store, err)
 	}

@@ -28,6 +28,38 @@ func TestARunOfTheFirstReleaseStillOpens(t *testing.T) {
 	shows("/runs/default/"+id, ">Verified<")
 }
 
+func TestARunOfTheFirstReleaseIsHandedOver(t *testing.T) {
+	const id = "7622f12677adc20dee9c"
+	home, store := t.TempDir(), t.TempDir()
+	if err := os.CopyFS(store, os.DirFS("testdata/store")); err != nil {
+		t.Fatal(err)
+	}
+	dir, key, own := filepath.Join(store, "runs/default", id), filepath.Join(store, "buyer.pub"), filepath.Join(home, "own.pub")
+	says := func(want string, args ...string) {
+		t.Helper()
+		if out, err := inHome(home, append(args, "--key", key, "--key", own)...).CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			t.Errorf("%v: %v\n%s", args, err, out)
+		}
+	}
+	if err := os.WriteFile(own, expect.Must(inHome(home, "key").Output()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	says("winner-northstar.docx", "debrief", dir, "--format", "docx", "--out", t.TempDir())
+	says(",120000.00,USD,", "export", dir, "--format", "order-csv")
+	says(`"status": "active"`, "export", dir, "--format", "ocds")
+	says("1 decision", "pack", dir, "--out", filepath.Join(home, "first.zip"))
+	says("award to northstar", "verify", filepath.Join(home, "first.zip"), "--replay")
+
+	// It left no mark of its purchase, and is found all the same.
+	var later struct{ Dir string }
+	if err := json.Unmarshal(expect.Must(inHome(home, "run", filepath.Join(dir, "inputs"), "--out", store, "--json").Output()), &later); err != nil {
+		t.Fatal(err)
+	}
+	says("Decision 1", "decide", later.Dir, "--no-award", "--by", "Board", "--reason", "Cancelled")
+	says("1 replaced run", "pack", later.Dir, "--out", filepath.Join(home, "later.zip"))
+	says("Replaced run "+id, "verify", filepath.Join(home, "later.zip"))
+}
+
 func TestADecisionOfTheFirstReleaseHoldsBackTheLettersOfALaterRun(t *testing.T) {
 	const id = "7622f12677adc20dee9c"
 	home, store := t.TempDir(), t.TempDir()

@@ -11,7 +11,10 @@ import (
 func Verified(w io.Writer, v *audit.Verified, replayed, pinned bool) {
 	printf(w, "Verified: run %s of %s, published %s by bidproof %s.\n",
 		string(v.Attested.RunID), v.Attested.CaseID, v.Attested.Finished.Format(time.RFC3339), v.Attested.Program)
-	printf(w, "  %d files are as key %.16s signed them, and there is no other.\n", v.Files, v.KeyID)
+	printf(w, "  %d files are as key %.16s signed them, and there is no other.\n", len(v.Files)-len(v.LeftOut), v.KeyID)
+	for _, name := range v.Litter {
+		printf(w, "  %s is a file manager's, and was passed over. Nothing vouches for it.\n", name)
+	}
 	printf(w, "  The outcome (%s) follows from the recorded facts, and %d checks passed.\n", verdict(&v.Summary), len(v.Evidence.Checks))
 	if replayed {
 		printf(w, "  The originals, read again in the sandbox, give the same outcome.\n")
@@ -34,8 +37,6 @@ func Verified(w io.Writer, v *audit.Verified, replayed, pinned bool) {
 		printf(w, "The run ends on the digest that you gave, so no decision was removed.\n")
 	case v.Caution != "":
 		printf(w, "%s\n", v.Caution)
-	case !v.InStore:
-		printf(w, "This run is outside its store, so only --ends-on can show that no later decision was removed.\n")
 	}
 }
 

@@ -41,6 +41,8 @@ func TestEachFolderHasOnlyItsOwnWriters(t *testing.T) {
 		"inbox/answers/acme/r/a.json":                                        "decide",
 		"reports/memory/acme/answers/p/a.json":                               "publish",
 		"reports/purchases/acme/p/r":                                         "publish",
+		"work/downloads/acme/r":                                              "decide",
+		"work/buyers/acme/details.json":                                      "",
 		"work/admissions/acme/r.json":                                        "admit",
 		"work/sources/acme/digest":                                           "admit",
 		"work/attempts/acme/r/1.json":                                        "launch",

@@ -3,6 +3,7 @@ package stacks
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -18,7 +19,9 @@ import (
 func (p *pipeline) addAPI() {
 	onlyTheAPI := awsiam.NewAccountPrincipal(p.cfg.Account).WithConditions(&object{"ArnEquals": object{"aws:PrincipalArn": p.cfg.RoleARN(string(deployment.API))}})
 	snapshot := bucket(p.settings.WorkBucket).allow("s3:GetObject s3:PutObject", deployment.IndexKey(ownTenant))
-	p.role(config.APITenantRole, onlyTheAPI.WithSessionTags(), append(p.submitterCalls(), snapshot)...)
+	work := bucket(p.settings.WorkBucket)
+	handover := []statement{work.allow("s3:GetObject s3:PutObject", deployment.BuyerKey(ownTenant), deployment.DownloadKey(ownTenant, "*")), work.list(deployment.BuyerKey(ownTenant))}
+	p.role(config.APITenantRole, onlyTheAPI.WithSessionTags(), slices.Concat(p.submitterCalls(), handover, []statement{snapshot})...)
 
 	body := p.apiDefinition()
 	rest := resource(p.Stack, "Api", "AWS::ApiGateway::RestApi", object{
@@ -42,6 +45,10 @@ func (p *pipeline) addAPI() {
 			})
 		}
 	}
+	resource(p.Stack, "packPermission", "AWS::Lambda::Permission", object{
+		"FunctionName": p.functions[deployment.Decide].FunctionArn(), "Action": "lambda:InvokeFunction", "Principal": "apigateway.amazonaws.com",
+		"SourceArn": p.apiARN + "/" + deployment.APIStage + "/GET/tenants/*/runs/*/pack",
+	})
 	if p.settings.APITokens {
 		p.addSecret("ApiTokens", p.settings.APITokensSecret(), "The file that `bidproof token` writes", false)
 	}
@@ -66,7 +73,7 @@ func (p *pipeline) apiDefinition() object {
 	paths := object{}
 	for _, route := range api.Routes() {
 		part := deployment.API
-		if route.Pattern == deployment.DecideRoute || route.Pattern == deployment.AnswerRoute {
+		if slices.Contains([]string{deployment.DecideRoute, deployment.AnswerRoute, deployment.PackRoute}, route.Pattern) {
 			part = deployment.Decide
 		}
 		method, path, _ := strings.Cut(strings.Replace(route.Pattern, "...}", "+}", 1), " ")

@@ -36,7 +36,7 @@ func TestEveryRouteIsAuthenticatedAndOnlyDecideDecides(t *testing.T) {
 					}
 				}
 				function := "api"
-				if routes++; strings.HasSuffix(path, "/decisions") || strings.HasSuffix(path, "/answers") {
+				if routes++; strings.HasSuffix(path, "/decisions") || strings.HasSuffix(path, "/answers") || strings.HasSuffix(path, "/pack") {
 					function = "decide"
 				}
 				if !slices.Equal(kinds, []string{want}) || !strings.HasSuffix(route.Integration.URI, s.cfg.Named(function)+"/invocations") {
@@ -65,6 +65,7 @@ func TestUnderIAMATenantInvokesOnlyItsOwnRoutes(t *testing.T) {
 		"GET/tenants/default/runs/r": "tenant-default", "POST/tenants/default/uploads": "tenant-default",
 		"GET/tenants/default-two/runs/r": "", "GET/tenants/other/runs/r/files/GET/tenants/default/x": "", "GET/tenants/-/runs": "",
 		"POST/tenants/default/runs/r/decisions": "", "POST/tenants/default/runs/r/answers": "",
+		"GET/tenants/default/runs/r/pack": "tenant-default", "PUT/tenants/default/buyer": "",
 	} {
 		if got := whoMay(t, example, "execute-api:Invoke", example.cfg.ARN("execute-api", "${Api}/api/"+route)); got != want {
 			t.Errorf("%s is open to %q, want %q", route, got, want)
@@ -74,7 +75,7 @@ func TestUnderIAMATenantInvokesOnlyItsOwnRoutes(t *testing.T) {
 
 func TestTheAPIReachesBucketsOnlyAsOneTenant(t *testing.T) {
 	own, session := hardened.role(t, "api"), hardened.role(t, config.APITenantRole)
-	for _, form := range []string{"reports/runs/?/r/report.html", "reports/decided/?/date=d/r.1", "work/index/?/snapshot", "inbox/cases/?/c/case.yaml"} {
+	for _, form := range []string{"reports/runs/?/r/report.html", "reports/decided/?/date=d/r.1", "work/index/?/snapshot", "work/buyers/?/details.json", "work/downloads/?/d", "inbox/cases/?/c/case.yaml"} {
 		for tenant, want := range map[string]bool{"acme": true, "acme-two": false} {
 			read := request("s3:GetObject", hardened.object(strings.Replace(form, "?", tenant, 1)), keys{"aws:PrincipalTag/tenant": "acme"})
 			if template.Allows(session.Statements, read) != want || template.Allows(own.Statements, read) {

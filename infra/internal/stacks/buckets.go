@@ -39,6 +39,7 @@ func (p *pipeline) addBuckets() {
 	// Sources never expire: each is written once by its digest, and a new run may rely on an old copy.
 	work := newBucket(p.Stack, p.cfg, "work", p.dataKey, &awss3.BucketProps{})
 	work.AddLifecycleRule(&awss3.LifecycleRule{Prefix: new(deployment.IndexDir + "/"), NoncurrentVersionExpiration: duration(day)})
+	work.AddLifecycleRule(&awss3.LifecycleRule{Prefix: new(deployment.DownloadsDir + "/"), Expiration: duration(day), NoncurrentVersionExpiration: duration(day)})
 	for _, dir := range []string{deployment.AdmissionsDir, deployment.AttemptsDir, deployment.VerdictsDir, deployment.PodsDir, queryResultsDir} {
 		work.AddLifecycleRule(&awss3.LifecycleRule{
 			Prefix: new(dir + "/"), Expiration: duration(scratchLife), NoncurrentVersionExpiration: duration(scratchLife),

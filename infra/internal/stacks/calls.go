@@ -62,7 +62,7 @@ func (p *pipeline) calls() map[deployment.Part][]statement {
 		deployment.Decide: {
 			reports.allow(get, runs, summaries), reports.list(runs, summaries, purchases, "decided/*"),
 			reports.allow(put, decisions), reports.allow(getPut, "decided/*"),
-			inbox.allow(getPut, answers),
+			inbox.allow(getPut, answers), work.allow(getPut, deployment.DownloadsDir+"/*"),
 			allow("kms:Sign kms:GetPublicKey", s.DecisionKey), allow("kms:GetPublicKey", s.SigningKey),
 		},
 		deployment.API:       {allow("sts:AssumeRole sts:TagSession", s.TenantRole), allow("kms:GetPublicKey", s.SigningKey, s.DecisionKey)},

@@ -75,15 +75,31 @@ func (r *Run) Answer(ctx context.Context, reply audit.Reply) (run.ID, error) {
 }
 
 func post[Out, In any](ctx context.Context, r *Run, route, by string, in In) (*Out, error) {
-	c := r.client
 	if by != "" {
 		return nil, run.Errorf(run.InvalidInput, "a deployment names who decides or answers by their AWS identity; leave --by out")
 	}
+	body, _ := json.Marshal(in) // only plain values
+	response, err := r.call(ctx, route, body)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusCreated && response.StatusCode != http.StatusAccepted {
+		return nil, refusal(response)
+	}
+	out := new(Out)
+	return out, json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(out)
+}
+
+const maxAnswer = 1 << 20
+
+// call sends one request about the run to the deployment's API, as this user's AWS identity.
+func (r *Run) call(ctx context.Context, route string, body []byte) (*http.Response, error) {
+	c := r.client
 	if c.target.APIURL == "" {
 		return nil, run.Errorf(run.InvalidInput, "the deployment's file names no API; run `make deploy` again")
 	}
 	method, route, _ := strings.Cut(strings.NewReplacer("{tenant}", string(c.tenant), "{run}", string(r.id)).Replace(route), " ")
-	body, _ := json.Marshal(in) // only plain values
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.target.APIURL, "/")+route, bytes.NewReader(body))
 	credentials, credentialsErr := c.aws.Credentials.Retrieve(ctx)
 	if err := errors.Join(err, credentialsErr); err != nil {
@@ -95,27 +111,28 @@ func post[Out, In any](ctx context.Context, r *Run, route, by string, in In) (*O
 	}
 	// One round trip: a retry could decide twice, and a redirect would carry the session's token elsewhere.
 	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil {
-		return nil, fmt.Errorf("no answer came, so see with `bidproof verify` whether this was recorded: %w", err)
+	if err != nil && method != http.MethodGet {
+		err = fmt.Errorf("no answer came, so see with `bidproof verify` whether this was recorded: %w", err)
 	}
-	defer response.Body.Close()
-	decoder := json.NewDecoder(io.LimitReader(response.Body, 1<<20))
-	if response.StatusCode == http.StatusCreated || response.StatusCode == http.StatusAccepted {
-		out := new(Out)
-		return out, decoder.Decode(out)
-	}
-	var refusal struct {
+	return response, err
+}
+
+// refusal gives the error that the same refusal would be on one machine.
+func refusal(response *http.Response) error {
+	var said struct {
 		Message string `json:"message"`
 	}
-	_ = decoder.Decode(&refusal) // the status says enough
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&said) // the status says enough
 	switch response.StatusCode {
 	case http.StatusConflict:
-		if rest, replaced := strings.CutPrefix(refusal.Message, audit.ErrReplaced.Error()); replaced {
-			return nil, fmt.Errorf("%w%w", audit.ErrReplaced, run.Errorf(run.InvalidInput, "%s", rest))
+		for _, cause := range []error{audit.ErrReplaced, audit.ErrUnsettled, audit.ErrUnverified} {
+			if rest, found := strings.CutPrefix(said.Message, cause.Error()); found {
+				return fmt.Errorf("%w%w", cause, run.Errorf(run.InvalidInput, "%s", rest))
+			}
 		}
-		return nil, audit.ErrOvertaken
+		return audit.ErrOvertaken
 	case http.StatusBadRequest, http.StatusNotFound:
-		return nil, run.Errorf(run.InvalidInput, "%s", refusal.Message)
+		return run.Errorf(run.InvalidInput, "%s", said.Message)
 	}
-	return nil, fmt.Errorf("the deployment answered %s: %s", response.Status, refusal.Message)
+	return fmt.Errorf("the deployment answered %s: %s", response.Status, said.Message)
 }

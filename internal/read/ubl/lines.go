@@ -65,8 +65,8 @@ func (q *quotation) line(e *element) offer.Line {
 	amount := cmp.Or(item.first("LineExtensionAmount"), e.first("LineExtensionAmount"))
 	quantity = cmp.Or(quantity, e.first("Quantity"))
 	line := offer.Line{
-		Description: description(item),
-		Quantity:    q.number(quantity), Unit: cmp.Or(unitName(quantity), unitName(base)),
+		Description: description(item), SKU: item.first("Item/SellersItemIdentification/ID").String(),
+		Quantity: q.number(quantity), Unit: cmp.Or(unitName(quantity), unitName(base)),
 		UnitPrice: q.amount(price), Per: q.number(base), Amount: q.amount(amount),
 		TaxRate: q.number(item.first(taxRatePaths...)), At: cmp.Or(price, amount, e).at(),
 	}

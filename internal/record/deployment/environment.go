@@ -21,7 +21,7 @@ func (s *Settings) variables(p Part) []variable {
 	all := []variable{
 		{"BIDPROOF_NAME", &s.Name, true, []Part{p}},
 		{"BIDPROOF_INBOX_BUCKET", &s.InboxBucket, true, []Part{API, Admit, Decide}},
-		{"BIDPROOF_WORK_BUCKET", &s.WorkBucket, true, pod(API, Admit, Correlate, Gates, Publish, Record)},
+		{"BIDPROOF_WORK_BUCKET", &s.WorkBucket, true, pod(API, Admit, Correlate, Gates, Publish, Record, Decide)},
 		{"BIDPROOF_REPORTS_BUCKET", &s.ReportsBucket, true, []Part{API, Admit, Publish, Record, Decide}},
 		{"BIDPROOF_STATE_MACHINE", &s.StateMachine, true, []Part{Intake}},
 		{"BIDPROOF_TOPIC", &s.Topic, true, []Part{Publish, Record}},

@@ -8,16 +8,38 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/report/buyer"
+	"github.com/bidproof/bidproof/internal/report/docx"
 	"github.com/bidproof/bidproof/internal/report/memo/memotest"
-	"github.com/bidproof/bidproof/internal/stage/audit"
+	"github.com/bidproof/bidproof/internal/report/prose"
+	"github.com/bidproof/bidproof/test/expect"
 )
 
-func published(t *testing.T, yaml string, decisions ...map[string]string) *audit.Run {
-	r := &audit.Run{Comparison: *memotest.Evaluate(t, yaml)}
-	for _, awards := range decisions {
-		r.Decisions = append(r.Decisions, audit.Decision{Decision: run.Decision{Awards: awards, Reason: "INTERNAL"}})
+func published(t *testing.T, yaml string, decisions ...map[string]string) *run.Settled {
+	return memotest.Settled(memotest.Facts(t, yaml), memotest.Evaluate(t, yaml), decisions...)
+}
+
+// markdown returns each letter's text by its name, and the losers in order.
+func markdown(s *run.Settled, from buyer.Details) (texts map[string]string, losers []string) {
+	texts = map[string]string{}
+	for _, l := range Letters(s, from, memotest.Day) {
+		texts[l.name] = string(expect.Must(l.In(Markdown)))
+		if id, lost := strings.CutPrefix(l.name, "letter-"); lost {
+			losers = append(losers, id)
+		}
 	}
-	return r
+	return texts, losers
+}
+
+func check(t *testing.T, name, text string, has, lacks []string) {
+	t.Helper()
+	for wanted, parts := range map[bool][]string{true: has, false: lacks} {
+		for _, part := range parts {
+			if text == "" || strings.Contains(text, part) != wanted {
+				t.Errorf("%s: wanted %q: %v, in\n%s", name, part, wanted, text)
+			}
+		}
+	}
 }
 
 const (
@@ -44,7 +66,7 @@ suppliers:
 
 func TestALetterGivesItsOwnResultsAndOnlyTheWinnersTotal(t *testing.T) {
 	for name, test := range map[string]struct {
-		run        *audit.Run
+		run        *run.Settled
 		to         string // the addressees, of whom the first one's letter is read
 		has, lacks []string
 	}{
@@ -71,64 +93,51 @@ func TestALetterGivesItsOwnResultsAndOnlyTheWinnersTotal(t *testing.T) {
 		"a term in words":     {published(t, "case_id: c\nrequirements: {terms: [{term: bond, equals: bank}]}\nsuppliers: [{id: oak, terms: {price: 1, bond: 'none, like Elm'}}, {id: elm, terms: {price: 2, bond: cash}}]"), "oak elm", []string{"not met"}, []string{"Elm"}},
 		"hostile name":        {published(t, "case_id: c\nsuppliers: [{id: x, name: '[a](b) <i>', terms: {price: 1}}, {id: ../Y, terms: {price: 2}}, {id: y., terms: {price: 3}, name: z}]"), "y y-2", []string{`\[a\](b) \<i\>`}, nil},
 	} {
-		letters, err := Letters(test.run)
-		var to []string
-		for _, letter := range letters {
-			to = append(to, strings.TrimSuffix(strings.TrimPrefix(letter.File, "letter-"), ".md"))
-		}
-		if got := strings.Join(to, " "); err != nil || got != test.to {
-			t.Errorf("%s: letters to %q, and %v", name, got, err)
+		texts, losers := markdown(test.run, buyer.Details{})
+		if got := strings.Join(losers, " "); got != test.to {
+			t.Errorf("%s: letters to %q", name, got)
 			continue
 		}
-		for wanted, texts := range map[bool][]string{true: test.has, false: test.lacks} {
-			for _, text := range texts {
-				if strings.Contains(letters[0].Markdown, text) != wanted {
-					t.Errorf("%s: wanted %q: %v, in\n%s", name, text, wanted, letters[0].Markdown)
-				}
-			}
-		}
-	}
-}
-
-func TestARunUnderReviewHasNoLetters(t *testing.T) {
-	if letters, err := Letters(published(t, tie)); letters != nil || err == nil || !strings.Contains(err.Error(), "bidproof decide") {
-		t.Errorf("%v, %v", letters, err)
+		check(t, name, texts["letter-"+losers[0]], test.has, test.lacks)
 	}
 }
 
 func TestALetterGivesNoProvisionalRank(t *testing.T) {
-	r := published(t, tie)
-	r.Decisions = []audit.Decision{{Decision: run.Decision{Awards: map[string]string{run.WholeAward: r.Comparison.Suppliers[0].ID}}}}
-	if letters, err := Letters(r); err != nil || len(letters) == 0 || strings.Contains(letters[0].Markdown, "Rank") {
-		t.Errorf("%v, %v", letters, err)
-	}
+	texts, _ := markdown(published(t, tie, map[string]string{run.WholeAward: "x"}), buyer.Details{})
+	check(t, "a tie", texts["letter-y"], nil, []string{"Rank"})
 }
 
 func TestSavingOverwritesNothingAndStaysOutOfTheRun(t *testing.T) {
 	runDir, out := t.TempDir(), filepath.Join(t.TempDir(), "new", "letters")
-	a, b := Letter{File: "letter-a.md", Markdown: "A"}, Letter{File: "letter-b.md", Markdown: "B"}
-	for range 2 {
-		if err := Save([]Letter{a}, out, runDir); err != nil {
+	letter := func(name, text string) Letter {
+		return Letter{name: name, page: docx.Letter{Blocks: []prose.Block{paragraph(text)}}}
+	}
+	a, b := letter("winner-a", "A"), letter("letter-b", "B")
+	for _, format := range []Format{Word, Word, Markdown} {
+		if err := Save([]Letter{a}, format, out, runDir); err != nil {
 			t.Fatal(err)
 		}
+	}
+	if err := os.Remove(filepath.Join(out, a.File(Markdown))); err != nil {
+		t.Fatal(err)
 	}
 	link := filepath.Join(t.TempDir(), "link")
 	if err := os.Symlink(runDir, link); err != nil {
 		t.Fatal(err)
 	}
 	for name, err := range map[string]error{
-		"a changed letter":  Save([]Letter{b, {File: a.File, Markdown: "changed"}}, out, runDir),
-		"a letter not due":  Save([]Letter{b}, out, runDir),
-		"the run":           Save([]Letter{b}, runDir, runDir),
-		"a link to the run": Save([]Letter{b}, filepath.Join(link, "letters"), runDir),
-		"a file":            Save([]Letter{b}, filepath.Join(out, a.File), runDir),
+		"a changed letter":  Save([]Letter{b, letter(a.name, "changed")}, Markdown, out, runDir),
+		"a letter not due":  Save([]Letter{b}, Markdown, out, runDir),
+		"the run":           Save([]Letter{b}, Markdown, runDir, runDir),
+		"a link to the run": Save([]Letter{b}, Markdown, filepath.Join(link, "letters"), runDir),
+		"a file":            Save([]Letter{b}, Markdown, filepath.Join(out, a.File(Word)), runDir),
 	} {
 		if e := run.AsError(run.Infrastructure, err); e == nil || e.Code != run.InvalidInput {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 	inOut, _ := os.ReadDir(out)
-	if inRun, _ := os.ReadDir(runDir); len(inRun) != 0 || len(inOut) != 1 || !holds(filepath.Join(out, a.File), "A") {
+	if inRun, _ := os.ReadDir(runDir); len(inRun) != 0 || len(inOut) != 1 || !holds(filepath.Join(out, a.File(Word)), a, Word) {
 		t.Errorf("the run holds %v, and the folder %v", inRun, inOut)
 	}
 }
@@ -164,14 +173,12 @@ suppliers:
 		r := published(t, bids)
 		oak := r.Comparison.Bid("oak")
 		oak.Source, oak.Failures[0].Message = "Oak v Elm (2).xlsx", message+" (Oak v Elm (2).xlsx, sheet Ash (final), cell B2)."
-		letters, err := Letters(r)
-		i := slices.IndexFunc(letters, func(l Letter) bool { return l.File == "letter-oak.md" })
-		if err != nil || i < 0 {
-			t.Fatal(letters, err)
+		letters := Letters(r, buyer.Details{}, memotest.Day)
+		l := letters[slices.IndexFunc(letters, func(l Letter) bool { return l.name == "letter-oak" })]
+		text := string(expect.Must(l.In(Markdown)))
+		if strings.Contains(text, "on request") == quoted || (l.LeftOut == nil) != quoted {
+			t.Errorf("%s: wanted it quoted: %v, in\n%s", message, quoted, text)
 		}
-		l := letters[i]
-		if strings.Contains(l.Markdown, "on request") == quoted || (l.LeftOut == nil) != quoted || strings.Contains(l.Markdown, "Elm") || strings.Contains(l.Markdown, "final") {
-			t.Errorf("%s: wanted it quoted: %v, in\n%s", message, quoted, l.Markdown)
-		}
+		check(t, message, text, []string{"We set it aside"}, []string{"Elm", "final", "Set aside"})
 	}
 }

@@ -1,6 +1,7 @@
 package debrief
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +23,11 @@ func (d *draft) failure(f award.Failure) string {
 		return label + ": Your price is more than the budget."
 	case f.Code == award.RequirementNotMet: // the table of results says which
 		return label + "."
-	case f.Code == award.Excluded && d.exclusion(message): // it starts with the label
-		return memo.Message(message)
+	case f.Code == award.Excluded:
+		label = "We set it aside"
+		if reasons, passes := d.exclusion(message); passes {
+			return label + ", for this reason: " + memo.Message(strings.Join(reasons, "; "))
+		}
 	case slices.Contains(ownFacts, f.Code) && !d.screen.namesRival(message):
 		return label + ": " + memo.Message(message)
 	}
@@ -31,20 +35,31 @@ func (d *draft) failure(f award.Failure) string {
 	return label + ". We will give you the particulars on request."
 }
 
-func (d *draft) exclusion(message string) bool {
+// exclusion returns the reasons for which a bid was set aside, and whether the supplier may read them all.
+func (d *draft) exclusion(message string) (reasons []string, passes bool) {
 	for part := range strings.SplitSeq(strings.TrimPrefix(message, "Set aside"), "; set aside") {
-		reason, byBuyer := strings.CutPrefix(part, " by the buyer: ")
-		remark, inFile := strings.CutPrefix(part, ": ")
-		if passes := byBuyer && d.screen.reason(reason) || inFile && d.screen.remark(remark); !passes {
-			return false
+		if reason, byBuyer := strings.CutPrefix(part, " by the buyer: "); byBuyer && d.screen.reason(reason) {
+			reasons = append(reasons, reason)
+		} else if remark, inFile := strings.CutPrefix(part, ": "); inFile && d.screen.remark(remark) {
+			reasons = append(reasons, remark)
+		} else {
+			return nil, false
 		}
 	}
-	return true
+	return reasons, true
+}
+
+// withdrawal is a reason for setting a bid aside that starts by saying that the bid itself was withdrawn.
+var withdrawal = regexp.MustCompile(`(?i)^set aside(?: by the buyer)?: \W*(?:(?:the )?(?:bid|offer|tender|quotation|quote|proposal)(?:'s status)? (?:is |was )?)?withdrawn\b`)
+
+// Withdrawn reports whether the record says that a supplier took its bid back.
+func Withdrawn(b *award.Bid) bool {
+	return slices.ContainsFunc(b.Failures, func(f award.Failure) bool { return f.Code == award.Excluded && withdrawal.MatchString(f.Message) })
 }
 
 // withoutPlaces drops a message's citations, since the buyer's files and sheets may be named after rivals.
 func (d *draft) withoutPlaces(message string) string {
-	for _, file := range []string{d.to.Source, d.caseFile} {
+	for _, file := range []string{d.to.Source, d.Facts.Case.File} {
 		for file != "" {
 			before, place, found := strings.Cut(message, " ("+file)
 			if !found {

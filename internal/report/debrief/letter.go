@@ -1,4 +1,3 @@
-// Package debrief writes a letter to each supplier that did not win all that it bid for.
 package debrief
 
 import (
@@ -9,129 +8,23 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/report/prose"
-	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
-// A Letter is for one supplier. Of rivals it gives only the winners' names and totals, and it gives no budget.
-type Letter struct {
-	// File is a name that is safe on any system, and unique among a run's letters.
-	File     string
-	Markdown string
-	// LeftOut is what the record says of this supplier that may also speak of others. It is for the buyer alone.
-	LeftOut []string
-}
-
-// Letters follows the run's last decision, or else its recommendation. A run that needs review
-// and has no decision gives run.InvalidInput.
-func Letters(r *audit.Run) ([]Letter, error) {
-	awards, settled := r.Awards()
-	if !settled {
-		return nil, run.Errorf(run.InvalidInput, "this run needs review, so nobody has lost yet; settle it with `bidproof decide`, and then write the letters")
-	}
-	c := &r.Comparison
-	w := writer{c: c, caseFile: r.Facts.Case.File, entries: map[string][]entry{}, won: map[string][]*award.Bid{}}
-	lots := c.Lots
-	if !c.Split() {
-		lots = []award.Lot{{ID: run.WholeAward, Outcome: c.Outcome}}
-	}
-	for i := range lots {
-		w.enter(&lots[i], awards[lots[i].ID])
-	}
-	var letters []Letter
-	taken, figures := map[string]bool{}, figuresOf(c)
-	for i := range c.Suppliers {
-		b := &c.Suppliers[i]
-		if entries := w.entries[b.ID]; len(entries) == 0 || len(w.won[b.ID]) < len(entries) {
-			d := &draft{writer: &w, to: b, screen: newScreen(c.Suppliers, figures, b)}
-			text := prose.Markdown(d.letter())
-			letters = append(letters, Letter{fileName(b.ID, taken), text, d.leftOut})
-		}
-	}
-	return letters, nil
-}
-
-// An entry is one bid in one lot, or in the whole award.
-type entry struct {
-	lot *award.Lot
-	// winner is nil where the lot was not awarded.
-	bid, winner *award.Bid
-}
-
-type writer struct {
-	c        *award.Comparison
-	caseFile string
-	// entries and won are by supplier.
-	entries map[string][]entry
-	won     map[string][]*award.Bid
-}
-
-func (w *writer) enter(lot *award.Lot, awardedTo string) {
-	winner := lot.Bid(awardedTo)
-	if winner != nil {
-		w.won[awardedTo] = append(w.won[awardedTo], winner)
-	}
-	for i := range lot.Suppliers {
-		b := &lot.Suppliers[i]
-		w.entries[b.ID] = append(w.entries[b.ID], entry{lot, b, winner})
-	}
-}
-
-// A draft is one supplier's letter.
-type draft struct {
-	*writer
-	to      *award.Bid
-	screen  screen
-	leftOut []string
-}
-
-func (d *draft) leaveOut(text string) {
-	if !slices.Contains(d.leftOut, text) {
-		d.leftOut = append(d.leftOut, text)
-	}
-}
-
-// titled reports whether the letter may call the purchase by a text, which can come from a file's name or a table's title.
-func (d *draft) titled(text string) bool {
-	passes := d.screen.title(text)
-	if !passes {
-		d.leaveOut(text)
-	}
-	return passes
-}
-
-func paragraph(text string) prose.Block { return prose.Block{Line: prose.Plain(text)} }
-
-func heading(level int, text string) prose.Block {
-	return prose.Block{Kind: prose.Heading, Level: level, Line: prose.Plain(text)}
-}
-
-func item(text string) prose.Block {
-	return prose.Block{Kind: prose.Item, Level: 1, Line: prose.Plain(text)}
-}
-
-func (d *draft) letter() []prose.Block {
+// toLoser explains each lot that the supplier bid for and did not win.
+func (d *draft) toLoser() []prose.Block {
 	c, b, entries := d.c, d.to, d.entries[d.to.ID]
-	name, subject, result := "the tender", "", "We regret that it was not successful."
-	if d.titled(c.CaseID) {
-		name = prose.Clip(c.CaseID, 80)
-	}
-	if c.Description != "" && d.titled(c.Description) {
-		subject = " for “" + prose.Clip(c.Description, 300) + "”"
-	}
-	if len(d.won[b.ID]) > 0 {
+	result := "We regret that it was not successful."
+	if Withdrawn(b) {
+		result = "Our records show that it was withdrawn, so it took no part in the award."
+	} else if len(d.won[b.ID]) > 0 {
 		result = "It was successful in part. This letter explains the rest."
 	}
-	blocks := []prose.Block{
-		heading(1, "Result of "+name),
-		paragraph("Dear " + memo.Name(b) + ","),
-		paragraph("Thank you for your bid" + subject + ". " + result),
-	}
-	if len(entries) == 0 {
+	blocks := d.opening("Result of ", result)
+	if len(entries) == 0 && !Withdrawn(b) {
 		blocks = append(blocks, d.reasons(entry{&award.Lot{}, b, nil})...)
 	}
 	for _, e := range entries {
@@ -141,36 +34,38 @@ func (d *draft) letter() []prose.Block {
 		if c.Split() {
 			blocks = append(blocks, heading(2, memo.Capital(memo.LotName(c, e.lot.ID))))
 		}
-		blocks = append(blocks, paragraph(d.outcome(e)))
-		blocks = append(blocks, d.reasons(e)...)
-		blocks = append(blocks, d.results(e)...)
+		if blocks = append(blocks, paragraph(d.outcome(e))); !Withdrawn(b) {
+			blocks = append(append(blocks, d.reasons(e)...), d.results(e)...)
+		}
 	}
-	return append(blocks,
-		heading(2, "How the bids were compared"), paragraph(memo.Method(c)),
-		paragraph("If you believe that we have misread your bid, please tell us promptly."), paragraph("Yours faithfully,"))
+	if Withdrawn(b) {
+		return append(blocks, d.closing("If you did not withdraw your bid, please tell us promptly."+d.challenge())...)
+	}
+	blocks = append(blocks, heading(2, "How the bids were compared"), paragraph(memo.Method(c)))
+	return append(blocks, d.closing("If you believe that we have misread your bid, please tell us promptly."+d.challenge())...)
 }
 
-// outcome names the winner and its total. The price of one item is a line price, so under a
-// per-item award it gives only the sum of a winner's items, and only where there are several.
+// outcome names the winner and its total.
 func (w *writer) outcome(e entry) string {
 	if e.winner == nil {
 		return "No award was made."
 	}
 	text := "The award went to " + memo.Name(e.winner)
-	if w.c.Method.Award != tender.PerItem {
-		if e.winner.Price != nil {
-			text += ", for " + w.c.Currency.Format(*e.winner.Price)
-		}
-		return memo.Message(text)
+	switch total := w.publicTotal(e.winner.ID); {
+	case w.c.Method.Award != tender.PerItem && e.winner.Price != nil:
+		text += ", for " + w.c.Currency.Format(*e.winner.Price)
+	case w.c.Method.Award == tender.PerItem && total != nil:
+		text += fmt.Sprintf(", whose %d items come to %s", len(w.won[e.winner.ID]), w.c.Currency.Format(*total))
 	}
-	won, total := w.won[e.winner.ID], money.Decimal{}
-	if len(won) == 1 || slices.ContainsFunc(won, func(b *award.Bid) bool { return b.Price == nil }) {
-		return memo.Message(text)
+	return memo.Message(text)
+}
+
+// publicTotal returns what a winner is paid, or nil where that is the price of one item, which is a line price.
+func (w *writer) publicTotal(winner string) *money.Decimal {
+	if o := w.orders[winner]; o != nil && (w.c.Method.Award != tender.PerItem || len(o.Lots) > 1) {
+		return &o.Total
 	}
-	for _, b := range won {
-		total = total.Add(*b.Price)
-	}
-	return fmt.Sprintf("%s, whose %d items come to %s.", text, len(won), w.c.Currency.Format(total))
+	return nil
 }
 
 var beatenOn = map[tender.MethodType]string{
@@ -221,10 +116,8 @@ func (d *draft) reasons(e entry) []prose.Block {
 
 func (d *draft) results(e entry) []prose.Block {
 	c, b := d.c, e.bid
-	rows := [][]prose.Line{{prose.Plain("Your bid"), prose.Plain("Result")}}
-	add := func(label, value string) {
-		rows = append(rows, []prose.Line{prose.Plain(prose.Clip(label, 200)), prose.Plain(prose.Clip(value, 200))})
-	}
+	rows := [][]prose.Line{row("Your bid", "Result")}
+	add := func(label, value string) { rows = append(rows, row(label, value)) }
 	if b.Price != nil {
 		add("Price", c.Currency.Format(*b.Price))
 		if b.IsAdjusted() {

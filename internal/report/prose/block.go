@@ -17,6 +17,8 @@ const (
 	Heading
 	Item
 	Table
+	// Lines are those of an address or a signature, each a row of one cell. An empty one leaves room on paper.
+	Lines
 )
 
 // A Block is a paragraph, a heading, one item of a list, or a table.
@@ -54,9 +56,10 @@ func (l Line) String() string {
 
 // Clean makes text safe to show on one line of a terminal or a page. It drops what is invisible
 // or changes the direction of writing, and turns line breaks and other controls into one space.
-func Clean(text string) string { return strings.Join(strings.Fields(visible(text)), " ") }
+func Clean(text string) string { return strings.Join(strings.Fields(Visible(text)), " ") }
 
-func visible(text string) string {
+// Visible is Clean, but keeps the spaces as they are.
+func Visible(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r <= '~':

@@ -59,7 +59,7 @@ func table(rows [][]Line) string {
 func spans(line Line) string {
 	var out strings.Builder
 	for _, span := range line {
-		text := html.EscapeString(visible(span.Text))
+		text := html.EscapeString(Visible(span.Text))
 		if span.Anchor != "" {
 			text = `<a href="#` + html.EscapeString(span.Anchor) + `" title="` + html.EscapeString(Clean(span.Title)) + `">` + text + "</a>"
 		}

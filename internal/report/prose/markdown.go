@@ -25,6 +25,14 @@ func Markdown(blocks []Block) string {
 			out.WriteString(strings.Repeat("    ", depth-1) + "- " + opening(block.Line) + "\n")
 		case Table:
 			writeTable(&out, block.Rows)
+		case Lines:
+			var lines []string
+			for _, row := range block.Rows {
+				if text := opening(row[0]); text != "" {
+					lines = append(lines, text)
+				}
+			}
+			out.WriteString(strings.Join(lines, "  \n") + "\n")
 		}
 	}
 	return out.String()
@@ -73,7 +81,7 @@ func inline(line Line) string {
 
 // escape leaves alone what is harmless where it stands, so that the file also reads well unrendered.
 func escape(text string) string {
-	runes := []rune("   " + visible(text) + " ")
+	runes := []rune("   " + Visible(text) + " ")
 	var out strings.Builder
 	for i := 3; i < len(runes)-1; i++ {
 		r, before, after := runes[i], runes[i-1], runes[i+1]

@@ -131,7 +131,7 @@ func (f fixture) refused(what, mention string) {
 
 func TestChangingRemovingOrAddingAnyFileFailsVerification(t *testing.T) {
 	f := publish(t, localtest.Workstations())
-	if v, err := f.verify(); err != nil || v.Files != len(f.files())-1 || v.Files < 9 {
+	if v, err := f.verify(); err != nil || len(v.Files) != len(f.files())-1 || len(v.Files) < 9 {
 		t.Fatal(v, err)
 	}
 	stranger := expect.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))

@@ -176,3 +176,12 @@ func (r *Run) EndsOn(digest string) error {
 	}
 	return nil
 }
+
+// Chain returns the attestation and each decision, as files of the run.
+func (r *Run) Chain() []attest.Subject {
+	chain := []attest.Subject{{Name: run.AttestationFile, Digest: attest.Digest{SHA256: r.Digest}}}
+	for i, d := range r.Decisions {
+		chain = append(chain, attest.Subject{Name: decisionFile(i + 1), Digest: attest.Digest{SHA256: d.Digest}})
+	}
+	return chain
+}

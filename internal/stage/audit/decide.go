@@ -94,7 +94,7 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 	if c.NoAward {
 		return map[string]string{}, nil
 	}
-	lots, awards, named := outcomes(comparison), recommended(comparison), map[string]bool{}
+	lots, awards, named := run.Lots(comparison), recommended(comparison), map[string]bool{}
 	for _, text := range c.Awards {
 		lot, supplier, err := pick(lots, text)
 		if err != nil {
@@ -144,7 +144,7 @@ func kind(c *award.Comparison, awards map[string]string) run.DecisionKind {
 		return run.Overrides
 	}
 	overBudget := slices.ContainsFunc(c.Review, func(f award.Finding) bool { return f.Code == award.AwardOverBudget })
-	for _, lot := range outcomes(c) {
+	for _, lot := range run.Lots(c) {
 		chosen, awarded := awards[lot.ID]
 		if awarded && !comesFirst(lot.Outcome, chosen) || !awarded && lot.Winner != nil && !overBudget {
 			return run.Overrides

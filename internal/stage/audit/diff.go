@@ -31,7 +31,7 @@ func Diff(a, b *Run) Difference {
 	if len(d.Rules) > 0 { // else any change to the requirements is only one of wording
 		d.Rules = changesIn(a, b, requirements, rules)
 	}
-	before, after := outcomes(&a.Comparison), outcomes(&b.Comparison)
+	before, after := run.Lots(&a.Comparison), run.Lots(&b.Comparison)
 	earlier := map[string]award.Lot{}
 	for _, lot := range before {
 		earlier[lot.ID] = lot

@@ -116,14 +116,6 @@ func load(get func(name string) ([]byte, error)) (*Run, error) {
 	return &r, nil
 }
 
-// outcomes returns a comparison's lots, or the whole as its only lot.
-func outcomes(c *award.Comparison) []award.Lot {
-	if c.Split() {
-		return c.Lots
-	}
-	return []award.Lot{{ID: run.WholeAward, Outcome: c.Outcome}}
-}
-
 // Awards maps each awarded lot, or run.WholeAward, to its supplier: by the last decision, or else
 // as recommended. It returns false while the run needs review and nobody has decided.
 func (r *Run) Awards() (map[string]string, bool) {
@@ -135,7 +127,7 @@ func (r *Run) Awards() (map[string]string, bool) {
 
 func recommended(c *award.Comparison) map[string]string {
 	awards := map[string]string{}
-	for _, lot := range outcomes(c) {
+	for _, lot := range run.Lots(c) {
 		if lot.Winner != nil {
 			awards[lot.ID] = *lot.Winner
 		}

@@ -27,9 +27,34 @@ func (d Dir) Standing(ctx context.Context, s *run.Summary) error {
 	return fmt.Errorf("%w; %w", ErrReplaced, run.Errorf(run.InvalidInput, "use run %s, which stands in its place", latest.RunID))
 }
 
-// Final fails unless the run's award is the one that stands for its purchase: it is not replaced,
-// and no decision on an earlier run is still in force.
-func (d Dir) Final(ctx context.Context, r *Run) error {
+// ErrUnsettled is matched by the error for a run whose award waits for a person.
+var ErrUnsettled = errors.New("this run has no award yet")
+
+// Settle returns the run's award, if that is the one that stands for its purchase.
+func (d Dir) Settle(ctx context.Context, r *Run) (*run.Settled, error) {
+	if err := d.final(ctx, r); err != nil {
+		return nil, err
+	}
+	awards, settled := r.Awards()
+	if !settled {
+		return nil, unsettled("it needs review, so answer its questions or decide it first (`bidproof answer` or `bidproof decide`)")
+	}
+	s := &run.Settled{Summary: &r.Summary, Facts: &r.Facts.Facts, Comparison: &r.Comparison, Awards: awards}
+	for _, d := range r.Decisions {
+		s.Earlier = append(s.Earlier, d.Decision)
+	}
+	if n := len(s.Earlier); n > 0 {
+		s.Decision, s.Earlier = &s.Earlier[n-1], s.Earlier[:n-1]
+	}
+	return s, nil
+}
+
+func unsettled(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrUnsettled, run.Errorf(run.InvalidInput, format, args...))
+}
+
+// final fails if the run is replaced, or if a decision on an earlier run is still in force.
+func (d Dir) final(ctx context.Context, r *Run) error {
 	if err := d.Standing(ctx, &r.Summary); err != nil || len(r.Decisions) > 0 || !d.InStore(&r.Summary) {
 		return err
 	}
@@ -37,5 +62,5 @@ func (d Dir) Final(ctx context.Context, r *Run) error {
 	if err != nil || earlier == "" {
 		return err
 	}
-	return run.Errorf(run.InvalidInput, "this run replaces run %s, whose decision stands until this one is decided; use `bidproof decide` first", earlier)
+	return unsettled("it replaces run %s, whose decision stands until this one is decided, so decide it first (`bidproof decide`)", earlier)
 }

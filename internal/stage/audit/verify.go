@@ -25,8 +25,14 @@ type Verified struct {
 	*Run
 	Attested run.Attested
 	KeyID    string
-	// Files is the number of files that the attestation covers.
-	Files int
+	// Files are those that the attestation covers.
+	Files []attest.Subject
+	// LeftOut names the inputs that a pack holds only the digests of.
+	LeftOut []string
+	// Litter names what a file manager has put into the folder. Nothing reads it.
+	Litter []string
+	// NotReproduced is set only by Intact, and matches ErrNotReproduced.
+	NotReproduced error
 	// Differences are the details in which this release departs from the one that published the run.
 	// None of them changes the outcome, and whoever reports the run as verified must show them.
 	Differences []string
@@ -43,6 +49,15 @@ type Verified struct {
 // follows from its facts and passes the gates. The error names everything that differs.
 // It does not show that the facts are those of the originals: see Replay.
 func Verify(ctx context.Context, d Dir, trusted []attest.PublicKey) (*Verified, error) {
+	v, err := Intact(ctx, d, trusted)
+	if err == nil && v.NotReproduced != nil {
+		return nil, v.NotReproduced
+	}
+	return v, err
+}
+
+// Intact is Verify, but also returns an untouched run of another release whose outcome this release does not reach.
+func Intact(ctx context.Context, d Dir, trusted []attest.PublicKey) (*Verified, error) {
 	envelope, err := d.attestation(ctx)
 	if err != nil {
 		return nil, err
@@ -52,13 +67,13 @@ func Verify(ctx context.Context, d Dir, trusted []attest.PublicKey) (*Verified, 
 		return nil, fmt.Errorf("%s: %w", run.AttestationFile, err)
 	}
 	head := attest.SubjectOf(run.AttestationFile, envelope)
-	v := &Verified{Attested: statement.Predicate, KeyID: key.ID(), Files: len(statement.Subjects), head: head}
+	v := &Verified{Attested: statement.Predicate, KeyID: key.ID(), Files: statement.Subjects, head: head}
 	_, _, v.InStore = d.place()
-	documents, filesErr := signedFiles(ctx, d, statement.Subjects)
+	documents, filesErr := v.signedFiles(ctx, d)
 	// The listing comes before the chain, so that a decision signed between the two is not taken for a foreign file.
 	present, listErr := d.contents(ctx)
 	decisions, chainErr := v.chain(ctx, d, trusted)
-	if err := errors.Join(filesErr, chainErr, listErr, nothingElse(present, statement.Subjects, len(decisions))); err != nil {
+	if err := errors.Join(filesErr, chainErr, listErr, v.nothingElse(present, len(decisions))); err != nil {
 		return nil, err
 	}
 	// The bytes that were hashed are the bytes that are decoded.
@@ -70,18 +85,25 @@ func Verify(ctx context.Context, d Dir, trusted []attest.PublicKey) (*Verified, 
 		return nil, err
 	}
 	// A false explanation comes first: it must not be reported as a mere difference between releases.
-	if err := cmp.Or(v.regate(), v.recompute()); err != nil {
+	if err := cmp.Or(v.regate(), v.recompute()); errors.Is(err, ErrNotReproduced) {
+		v.NotReproduced = err
+	} else if err != nil {
 		return nil, err
 	}
 	return v, nil
 }
 
-// signedFiles returns the JSON documents among the subjects.
-func signedFiles(ctx context.Context, d Dir, subjects []attest.Subject) (documents map[string][]byte, problems error) {
+// ErrLeftOut is what a store gives for an input that a trusted key left out on purpose.
+var ErrLeftOut = errors.New("was left out of the pack")
+
+// signedFiles returns the JSON documents among the run's files.
+func (v *Verified) signedFiles(ctx context.Context, d Dir) (documents map[string][]byte, problems error) {
 	documents = map[string][]byte{}
-	for _, s := range subjects {
+	for _, s := range v.Files {
 		data, err := d.Get(ctx, s.Name)
 		switch {
+		case errors.Is(err, ErrLeftOut) && strings.HasPrefix(s.Name, run.InputsDir+"/"):
+			v.LeftOut, err = append(v.LeftOut, s.Name), nil
 		case errors.Is(err, store.ErrNotFound):
 			err = fmt.Errorf("%s is missing", s.Name)
 		case err == nil && attest.SubjectOf(s.Name, data) != s:
@@ -113,17 +135,24 @@ func (d Dir) contents(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-func nothingElse(present []string, subjects []attest.Subject, decisions int) (problems error) {
+// litter is what Windows and macOS write into a folder that someone looks at.
+var litter = []string{"thumbs.db", "desktop.ini", ".ds_store"}
+
+func (v *Verified) nothingElse(present []string, decisions int) (problems error) {
 	// A decision that was interrupted may leave its folder.
 	known := map[string]bool{run.AttestationFile: true, run.DecisionsDir + "/": true}
-	for _, s := range subjects {
+	for _, s := range v.Files {
 		known[s.Name] = true
 	}
 	for n := range decisions {
 		known[decisionFile(n+1)] = true
 	}
 	for _, name := range present {
-		if !known[name] {
+		switch _, file := path.Split(name); {
+		case known[name]:
+		case slices.Contains(litter, strings.ToLower(file)):
+			v.Litter = append(v.Litter, name)
+		default:
 			problems = errors.Join(problems, fmt.Errorf("%s is not part of the signed run or its chain of decisions", name))
 		}
 	}

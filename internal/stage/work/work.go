@@ -63,7 +63,7 @@ func (b *Batch) start(i int) *job {
 		return j
 	}
 	if facts.Readings = slices.Clone(b.readings); len(b.contracts) > 0 {
-		facts.Readings[0].Tabulations = b.contracts[i : i+1]
+		facts.Readings[0].Tabulations, facts.Readings[0].Contracts = b.contracts[i:i+1], len(b.readings[0].Tabulations)
 	}
 	j.claim.Facts = facts
 	if c.Supplier != nil {

@@ -20,6 +20,8 @@ type File struct {
 	Offer       *Offer       `json:"offer,omitempty"`
 	Tabulations []Tabulation `json:"tabulations,omitempty"`
 	ScoreSheet  *ScoreSheet  `json:"score_sheet,omitempty"`
+	// Contracts is how many a tabulation holds, of which a run's facts keep one. The controller sets it.
+	Contracts int `json:"contracts,omitempty"`
 	// Failure names the file, the place, the cause and the remedy.
 	Failure string `json:"failure,omitempty"`
 }

@@ -83,6 +83,8 @@ type Line struct {
 	Description string `json:"description,omitempty"`
 	// Part is the maker's or the supplier's own number for the goods.
 	Part string `json:"part,omitempty"`
+	// SKU is the number to order them by, where a format has a field for that. No evaluation reads it.
+	SKU string `json:"sku,omitempty"`
 	// Schedule is the part of a tabulation that the line stands in. Schedules may reuse item codes.
 	Schedule  string         `json:"schedule,omitempty"`
 	Lot       string         `json:"lot,omitempty"`

@@ -80,6 +80,9 @@ func harmless(key string, n *syntax.Node, known []string) bool {
 	return !holdsFigure(n) && n.Kind != syntax.Bool || n.IsScalar() && slices.Contains(labelEndings, last)
 }
 
+// skuKeys are those under which a supplier gives its own number for the goods.
+var skuKeys = []string{"sku", "part", "part_no", "part_number", "article_no", "article_number", "product_code", "catalog_no", "mpn"}
+
 func (d *Decoder) line(n *syntax.Node) offer.Line {
 	f := d.fields(n, "a line", LineKeys)
 	text := func(key string) string {
@@ -90,6 +93,11 @@ func (d *Decoder) line(n *syntax.Node) offer.Line {
 		Item: text("item"), Description: text("description"), Unit: text("unit"),
 		Lot: text("lot"), Alternate: text("alternate"), At: n.At(),
 		Quantity: d.count(f["quantity"]), Per: d.count(f["per"]),
+	}
+	for _, entry := range n.Entries() {
+		if line.SKU == "" && entry.IsScalar() && slices.Contains(skuKeys, fold(entry.Key)) {
+			line.SKU = entry.String()
+		}
 	}
 	if line.Per != nil && line.Per.Sign() <= 0 {
 		d.Check(f["per"], errors.New("a pack holds more than zero units; give its size, or leave this out"))

@@ -108,6 +108,53 @@ paths:
         "200": {description: "report.html as a page, or any other file as an attachment", content: {text/html: {}, application/octet-stream: {}}}
         "303": {description: "On AWS, a presigned URL of the attachment"}
         default: *problem
+  /tenants/{tenant}/runs/{run}/pack:
+    get:
+      operationId: pack
+      summary: The run's whole record under a signed list. Like the letters and exports, it gives 409 for a run that does not verify, is replaced or has no award yet
+      parameters:
+        - *tenant
+        - *run
+        - {name: shared, in: query, schema: {enum: [keep, omit], default: keep}, description: "omit keeps only the digest of an input that holds other contracts' bids"}
+      responses: &zip
+        "200": {description: A zip file, content: {application/zip: {}}}
+        "303": &made {description: "On AWS, a presigned URL of the file"}
+        default: *problem
+  /tenants/{tenant}/runs/{run}/letters:
+    get:
+      operationId: letters
+      summary: A letter to each supplier, and a public notice
+      parameters:
+        - *tenant
+        - *run
+        - {name: format, in: query, required: true, schema: {enum: [docx, md]}}
+        - {name: date, in: query, schema: {type: string, format: date}, description: "The day that the letters bear; today, if it is left out"}
+      responses: *zip
+  /tenants/{tenant}/runs/{run}/export:
+    get:
+      operationId: exportAward
+      summary: The awarded lines for an ERP, or the award as an OCDS release package
+      parameters: [*tenant, *run, {name: format, in: query, required: true, schema: {enum: [order-csv, ocds]}}]
+      responses:
+        "200":
+          description: What bidproof export prints. The CSV file starts with a byte order mark
+          content: {text/csv: {}, application/json: {schema: {$ref: "#/components/schemas/ReleasePackage"}}}
+        "303": *made
+        default: *problem
+  /tenants/{tenant}/buyer:
+    get:
+      operationId: getBuyer
+      summary: The buyer's details, which letters and notices bear
+      parameters: [*tenant]
+      responses: &buyer
+        "200": {description: The details, content: {application/json: {schema: {$ref: "#/components/schemas/Buyer"}}}}
+        default: *problem
+    put:
+      operationId: setBuyer
+      summary: Replace them all. It takes the right to decide
+      parameters: [*tenant]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Buyer"}}}}
+      responses: *buyer
   /tenants/{tenant}/runs/{run}/decisions:
     post:
       operationId: decide
@@ -307,11 +354,24 @@ components:
         runs: &runs {type: array, items: {$ref: "#/components/schemas/Run"}}
         next: *text
         damaged: {type: integer, description: "Records that cannot be read, or are not as they were signed"}
+    ReleasePackage: {type: object, required: [uri, version, publishedDate, publisher, releases], description: "OCDS 1.1, with its bids and lots extensions"}
+    Buyer:
+      type: object
+      properties:
+        name: *text
+        address: {type: string, description: Up to 8 lines}
+        signatory: {type: string, description: Up to 8 lines}
+        challenge_days: {type: integer, minimum: 0, maximum: 365, description: "Calendar days from the date of a letter; 0 states none"}
+        ocid_prefix: *text
     Detail:
       type: object
       required: [run, summary, verification, decisions, files]
       properties:
         run: {$ref: "#/components/schemas/Run"}
+        shared_inputs:
+          type: array
+          description: The inputs that hold other contracts' bids. other_contracts is 0 where the run did not count them
+          items: {type: object, required: [name, other_contracts], properties: {name: *text, other_contracts: {type: integer}}}
         summary: {type: object, description: "The run's summary.json, which holds the result of bidproof run --json"}
         verification:
           type: [object, "null"]

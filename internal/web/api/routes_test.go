@@ -21,6 +21,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
+	"github.com/bidproof/bidproof/internal/report/buyer"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/api/apitest"
@@ -41,13 +42,14 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	r := &rig{T: t, aws: awstest.New(t, "inbox", "work", "reports").Config, described: apitest.Load(t)}
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	r.caller = api.Caller{Tenant: run.DefaultTenant, MayDecide: true}
 	r.bucket = &hosted.Bucket{
 		Target: deployment.Target{InboxBucket: "inbox", WorkBucket: "work", ReportsBucket: "reports"},
 		AWS:    func(run.Tenant) aws.Config { return r.aws },
 		Cache:  func(run.Tenant) index.Cache { return nil },
 	}
-	r.routes = (&api.Service{Backend: r.bucket, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}).Handler()
+	r.routes = (&api.Service{Backend: r.bucket, Handover: api.Handover{Buyers: buyer.Local{}, Pack: r.bucket.Pack}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}).Handler()
 	return r
 }
 
@@ -138,6 +140,14 @@ var contracts = map[string][]struct {
 	"GET /tenants/{tenant}/runs/{run}": {{status: 200, answer: `{"run":{"run_id":"SECOND",…"summary":{"schema":"bidproof/summary/1",…` +
 		`"verification":{"verified":true,"key_id":"…"},"decisions":[],"files":["admission.json",…"inputs/harbor.json",…]}`}},
 	"GET /tenants/{tenant}/runs/{run}/files/{name...}": {{status: 200, answer: localtest.Workstations()["harbor.json"]}},
+	"GET /tenants/{tenant}/runs/{run}/pack":            {{query: "shared=omit", status: 200, answer: "the pack of shared=omit"}},
+	"GET /tenants/{tenant}/runs/{run}/letters":         {{query: "format=md", status: 200, answer: "PK…winner-northstar.md…"}},
+	"GET /tenants/{tenant}/runs/{run}/export": {
+		{query: "format=order-csv", status: 200, answer: "\uFEFFcase_id,…\nrfp-001,SECOND,northstar,Northstar,1,item,…,120000.00,USD"},
+		{query: "format=ocds", status: 200, answer: `{…"amount": 120000.00,…}`},
+	},
+	"GET /tenants/{tenant}/buyer": {{status: 200, answer: `{"name":"","address":"","signatory":"","challenge_days":0,"ocid_prefix":""}`}},
+	"PUT /tenants/{tenant}/buyer": {{body: `{"name": " Council ", "address": "a\r\n\r\nb"}`, status: 200, answer: `{"name":"Council","address":"a\nb",…`}},
 	"POST /tenants/{tenant}/runs/{run}/decisions": {
 		{body: `{"awards": ["harbor"], "reason": "Price"}`, status: 201, answer: `{"run_id":"SECOND",…"kind":"overrides",…"reason":"Price",…`},
 		{body: `{"award": "harbor", "reason": "Price"}`, status: 400, answer: `{"message":"the body is not the JSON that openapi.yaml describes: …"}`},
@@ -197,6 +207,13 @@ func TestEachRouteKeepsItsContractAndItsTenant(t *testing.T) {
 	ids := r.publish(localtest.Workstations(), localtest.Workstations())
 	r.must(s3.New(r.aws, "inbox").Create(t.Context(), "tabulations/default/sent.csv", []byte(table)))
 	decider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if strings.HasSuffix(request.URL.Path, "/pack") {
+			http.Redirect(w, request, "http://"+request.Host+"/made?"+request.URL.RawQuery, http.StatusSeeOther)
+			return
+		} else if request.URL.Path == "/made" {
+			fmt.Fprint(w, "the pack of ", request.URL.RawQuery, request.Header.Get("Authorization"))
+			return
+		}
 		if strings.HasSuffix(request.URL.Path, "/answers") {
 			w.WriteHeader(http.StatusAccepted)
 			_ = json.NewEncoder(w).Encode(api.Batch{ID: ids[0]})

@@ -10,6 +10,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/stage/audit"
+	"github.com/bidproof/bidproof/internal/stage/pack"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
 
@@ -21,6 +22,8 @@ type Detail struct {
 	Verification *Verification    `json:"verification"`
 	Decisions    []audit.Decision `json:"decisions"`
 	Files        []string         `json:"files"`
+	// Shared are the inputs of a verified run that a pack can leave out.
+	Shared []pack.Shared `json:"shared_inputs,omitempty"`
 }
 
 // A Verification is what audit.Verify found.
@@ -123,7 +126,7 @@ func (s *Service) verify(ctx context.Context, tenant run.Tenant, dir audit.Dir, 
 		return ctx.Err()
 	}
 	d.Verification, d.Summary = &Verification{Verified: true, KeyID: v.KeyID, Differences: v.Differences, Caution: v.Caution}, &v.Summary
-	d.Decisions = append(d.Decisions, v.Decisions...)
+	d.Decisions, d.Shared = append(d.Decisions, v.Decisions...), pack.SharedIn(&v.Facts.Facts)
 	return nil
 }
 

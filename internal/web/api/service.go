@@ -92,8 +92,9 @@ var errNoRun = Refuse(http.StatusNotFound, "there is no such tenant, run or file
 
 // A Service answers for the Caller in each context.
 type Service struct {
-	Backend Backend
-	Log     *slog.Logger
+	Backend  Backend
+	Handover Handover
+	Log      *slog.Logger
 	// Link, if set, returns a URL from which to download a file, which is then not sent in the answer.
 	Link func(ctx context.Context, tenant run.Tenant, key, disposition string) (string, error)
 

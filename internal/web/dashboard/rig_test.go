@@ -71,7 +71,7 @@ func newRig(t *testing.T, c dashboard.Config) *rig {
 }
 
 func serve(t *testing.T, c dashboard.Config, backend api.Backend) *rig {
-	c.Service = &api.Service{Backend: backend, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	c.Service = &api.Service{Backend: backend, Handover: handoverOf(backend), Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 	if c.Owner == (dashboard.Owner{}) {
 		c.Owner.UID = os.Geteuid()
 	}

@@ -43,6 +43,7 @@ type runPage struct {
 	Form              decisionForm
 	Documents, Inputs []string
 	index.Lineage
+	Handover *handover
 }
 
 // Has reports whether the run has a file.
@@ -96,6 +97,7 @@ func (s *server) showRun(w http.ResponseWriter, r *http.Request, problem *api.Pr
 	for _, book := range shelf {
 		body.Lineage = book.Lineage(detail.Run.ID)
 	}
+	body.Handover = s.handoverOf(r, body)
 	s.show(w, r, "run", &page{Title: detail.Run.CaseID, Body: body, Problem: problem})
 	return nil
 }

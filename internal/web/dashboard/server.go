@@ -93,7 +93,12 @@ func New(c Config) http.Handler {
 		"GET /runs/{tenant}/{run}":                   s.run,
 		"POST /runs/{tenant}/{run}/decide":           s.decide,
 		"POST /runs/{tenant}/{run}/answer":           s.answer,
+		"GET /buyer/{tenant}":                        s.buyerForm,
+		"POST /buyer/{tenant}":                       s.setBuyer,
 		// The API's own routes, whose refusals a person sees too.
+		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/pack":                      c.Service.DownloadPack,
+		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/letters":                   c.Service.DownloadLetters,
+		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/export":                    c.Service.DownloadExport,
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/files/{name...}":           c.Service.Download,
 		"GET " + apiRoot + "/tenants/{tenant}/purchases/{purchase}/files/{name...}": c.Service.DownloadDraft,
 

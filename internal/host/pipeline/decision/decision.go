@@ -1,4 +1,4 @@
-// Package decision signs a decision, or answers, for the caller that API Gateway authenticated.
+// Package decision signs a decision, answers, or the list of a pack, for the caller that API Gateway authenticated.
 package decision
 
 import (
@@ -21,7 +21,7 @@ import (
 	"github.com/bidproof/bidproof/internal/stage/audit"
 )
 
-// A Handler serves deployment.DecideRoute and AnswerRoute. Which tenants a caller may decide for is for IAM or the authorizer to say.
+// A Handler serves deployment.DecideRoute, AnswerRoute and PackRoute. Which tenants a caller may decide for is for IAM or the authorizer to say.
 type Handler struct {
 	env            pipeline.Env
 	inbox, reports *s3.Store
@@ -32,7 +32,7 @@ func New(env pipeline.Env) *Handler {
 	return &Handler{env, s3.New(env.AWS, env.InboxBucket), s3.New(env.AWS, env.ReportsBucket)}
 }
 
-// A call is a request by someone who may decide on a run.
+// A call is a request about a run, by someone who may make it.
 type call struct {
 	request events.APIGatewayProxyRequest
 	tenant  run.Tenant
@@ -67,11 +67,14 @@ func (h *Handler) Handle(ctx context.Context, r events.APIGatewayProxyRequest) (
 	if caller.Tenant != tenant {
 		return refuse(http.StatusNotFound, errNoReport.Error())
 	}
-	if !caller.MayDecide {
+	route := r.HTTPMethod + " " + r.Resource
+	if !caller.MayDecide && route != deployment.PackRoute {
 		return refuse(http.StatusForbidden, "your token may not decide; ask for one made with --may-decide")
 	}
 	serve := h.decide
-	if "POST "+r.Resource == deployment.AnswerRoute {
+	if route == deployment.PackRoute {
+		serve = h.pack
+	} else if "POST "+r.Resource == deployment.AnswerRoute {
 		serve = h.answer
 	}
 	log := h.env.Log.With("tenant", tenant, "run_id", id, "by", caller.Name)
@@ -81,12 +84,12 @@ func (h *Handler) Handle(ctx context.Context, r events.APIGatewayProxyRequest) (
 		return response, nil
 	case errors.Is(err, errNoReport):
 		return refuse(http.StatusNotFound, err.Error())
-	case errors.Is(err, audit.ErrOvertaken), errors.Is(err, audit.ErrReplaced):
+	case errors.Is(err, audit.ErrOvertaken), errors.Is(err, audit.ErrReplaced), errors.Is(err, audit.ErrUnsettled):
 		return refuse(http.StatusConflict, err.Error())
 	case run.AsError(run.Infrastructure, err).Code == run.InvalidInput:
 		return refuse(http.StatusBadRequest, err.Error())
 	}
-	log.Error("the decision or the answers were not recorded", "error", err)
+	log.Error("nothing was signed", "route", route, "error", err)
 	return refuse(http.StatusInternalServerError, "the run could not be verified, or this not stored; the decide function's log says why")
 }
 

@@ -38,7 +38,7 @@ const (
 	maxAnswer = 6_000_000
 )
 
-// A Handler serves every route but the decisions and the answers. Its own role can reach no bucket.
+// A Handler serves every route but the decisions, the answers and the packs. Its own role can reach no bucket.
 type Handler struct {
 	env      pipeline.Env
 	routes   http.Handler
@@ -55,7 +55,7 @@ func New(env pipeline.Env) *Handler {
 			return snapshot{s3.New(h.as(t), env.WorkBucket), deployment.IndexKey(t)}
 		},
 	}
-	h.routes = (&api.Service{Backend: bucket, Log: env.Log, Link: bucket.Link}).Handler()
+	h.routes = (&api.Service{Backend: bucket, Log: env.Log, Link: bucket.Link, Handover: h.handover()}).Handler()
 	return h
 }
 
@@ -65,7 +65,7 @@ func (h *Handler) as(tenant run.Tenant) aws.Config {
 		o.RoleSessionName, o.Duration = "api-"+string(tenant), time.Hour
 		o.Tags = []types.Tag{{Key: new(deployment.TenantTag), Value: new(string(tenant))}}
 	})
-	session, _ := h.sessions.LoadOrStore(tenant, aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = hosted.LinkLife }))
+	session, _ := h.sessions.LoadOrStore(tenant, aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = s3.LinkLife }))
 	cfg := h.env.AWS.Copy()
 	cfg.Credentials = session.(*aws.CredentialsCache)
 	return cfg
@@ -104,7 +104,7 @@ func (h *Handler) Handle(ctx context.Context, event events.APIGatewayProxyReques
 	defer cancel()
 	caller, known := pipeline.CallerOf(event)
 	w := newRecorder()
-	switch r, err := request(api.As(ctx, api.Caller{Name: caller.Name, Tenant: caller.Tenant}), event); {
+	switch r, err := request(api.As(ctx, api.Caller{Name: caller.Name, Tenant: caller.Tenant, MayDecide: caller.MayDecide}), event); {
 	case !known:
 		(&api.Problem{Status: http.StatusUnauthorized, Message: "the request was not authenticated"}).Send(w)
 	case err != nil:

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"path"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
@@ -18,9 +17,6 @@ import (
 	"github.com/bidproof/bidproof/internal/record/store/s3"
 	"github.com/bidproof/bidproof/internal/web/api"
 )
-
-// LinkLife is how long a presigned URL works.
-const LinkLife = 15 * time.Minute
 
 // Tickets implements api.Inbox.
 func (b *Bucket) Tickets(ctx context.Context, tenant run.Tenant, files []api.Declared, options run.Options) (*api.Tickets, error) {
@@ -51,7 +47,7 @@ func (b *Bucket) Tickets(ctx context.Context, tenant run.Tenant, files []api.Dec
 }
 
 func presign(ctx context.Context, f api.Declared, inbox *s3.Store, dir string, metadata map[string]string) (api.Put, error) {
-	signed, err := presigner(inbox).PresignPutObject(ctx, &awss3.PutObjectInput{
+	signed, err := inbox.Presigner().PresignPutObject(ctx, &awss3.PutObjectInput{
 		Bucket: &inbox.Bucket, Key: new(path.Join(dir, f.Name)), ContentLength: &f.Size, IfNoneMatch: new("*"), Metadata: metadata,
 	})
 	if err != nil {
@@ -88,18 +84,5 @@ func (b *Bucket) Started(ctx context.Context, tenant run.Tenant, key string) (ru
 
 // Link is for api.Service.Link.
 func (b *Bucket) Link(ctx context.Context, tenant run.Tenant, key, disposition string) (string, error) {
-	signed, err := presigner(b.reports(tenant)).PresignGetObject(ctx, &awss3.GetObjectInput{
-		Bucket: &b.ReportsBucket, Key: &key, ResponseContentDisposition: &disposition, ResponseContentType: new("application/octet-stream"),
-	})
-	if err != nil {
-		return "", err
-	}
-	return signed.URL, nil
-}
-
-// presigner signs no checksum: the content is not known here, and a plain client sends none.
-func presigner(s *s3.Store) *awss3.PresignClient {
-	return awss3.NewPresignClient(s.Client, awss3.WithPresignExpires(LinkLife), awss3.WithPresignClientFromClientOptions(func(o *awss3.Options) {
-		o.RequestChecksumCalculation, o.ResponseChecksumValidation = aws.RequestChecksumCalculationWhenRequired, aws.ResponseChecksumValidationWhenRequired
-	}))
+	return b.reports(tenant).Link(ctx, key, disposition)
 }
