@@ -27,8 +27,11 @@ import (
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/record/secret"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/record/store/folder"
+	"github.com/bidproof/bidproof/internal/sandbox"
+	"github.com/bidproof/bidproof/internal/stage/work"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/bearer"
 	"github.com/bidproof/bidproof/internal/web/dashboard"
@@ -170,8 +173,16 @@ func (f *serveFlags) backend(cmd *cobra.Command) (backend api.Backend, closeBack
 		return slices.Concat(given, own), err
 	}
 	if bucket, ok := strings.CutPrefix(strings.TrimSuffix(f.store, "/"), "s3://"); ok {
-		backend, err = f.bucket(ctx, bucket, trusted)
-		return backend, func() {}, err
+		deployed, err := f.bucket(ctx, bucket, trusted)
+		if err != nil {
+			return nil, nil, err
+		}
+		// The deployment evaluates. A sandbox here only proposes names and currencies, and a purchase can do without.
+		if box, err := sandbox.New(sandbox.Config{}); err == nil {
+			deployed.Reader = local.Reader{Controller: &work.Controller{Sandbox: box, Secrets: secret.NewScanner()}}.Read
+			return deployed, box.Close, nil
+		}
+		return deployed, func() {}, nil
 	}
 	if f.uploads.Model == local.NoModel {
 		f.uploads.Model = ""
@@ -209,7 +220,7 @@ func (f *serveFlags) backend(cmd *cobra.Command) (backend api.Backend, closeBack
 	return machine, func() { machine.Close(); _ = runs.Close() }, nil
 }
 
-func (f *serveFlags) bucket(ctx context.Context, name string, trusted func(context.Context) ([]attest.PublicKey, error)) (api.Backend, error) {
+func (f *serveFlags) bucket(ctx context.Context, name string, trusted func(context.Context) ([]attest.PublicKey, error)) (*hosted.Bucket, error) {
 	if name == "" || strings.Contains(name, "/") {
 		return nil, invalid("--store %s: give the reports bucket alone, as s3://BUCKET; --tenant picks a tenant", f.store)
 	}

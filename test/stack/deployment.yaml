@@ -17,5 +17,6 @@ tenants:
   busy: {limit: 2}
   acme: {}
   globex: {}
+  initech: {}
 worker: {cpu: 100m, memory: 512Mi}
 timers: {source_wait: 30s, pull: 2s}

@@ -69,11 +69,21 @@ func TestEachFolderHasOnlyItsOwnWriters(t *testing.T) {
 	}
 }
 
+func TestOnlyATenantChangesItsDrafts(t *testing.T) {
+	for _, action := range []string{"s3:GetObject", "s3:PutObject", "s3:DeleteObjectVersion"} {
+		for key, want := range map[string]string{"work/drafts/acme/purchases/p/1.json": "tenant-acme", "work/drafts/acme-two/purchases/p/1.json": ""} {
+			if got := whoMay(t, hardened, action, hardened.object(key)); got != want {
+				t.Errorf("%s of %s is open to %q, want %q", action, key, got, want)
+			}
+		}
+	}
+}
+
 func TestATenantReadsOnlyItsOwn(t *testing.T) {
 	role, tagged := hardened.role(t, "tenant-acme"), keys{"aws:PrincipalTag/tenant": "acme"}
 	for _, form := range []string{
 		"reports/runs/?/r/report.html", "reports/failures/?/r/summary.json", "reports/batches/?/r.json",
-		"reports/sources/?/digest", "reports/summaries/tenant=?/date=d/r.json", "work/admissions/?/r.json",
+		"reports/sources/?/digest", "reports/summaries/tenant=?/date=d/r.json", "work/admissions/?/r.json", "work/drafts/?/purchases/p/1.json",
 	} {
 		for tenant, want := range map[string]bool{"acme": true, "globex": false, "acme-two": false} {
 			path := strings.Replace(form, "?", tenant, 1)

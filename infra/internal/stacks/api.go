@@ -94,7 +94,10 @@ func (p *pipeline) apiDefinition() object {
 			"x-amazon-apigateway-integration": object{"type": "aws_proxy", "httpMethod": "POST", "uri": invocation(part)},
 		}
 	}
-	return object{"openapi": "3.0.1", "info": object{"title": p.cfg.Name, "version": "1"}, "paths": paths, "components": object{"securitySchemes": object{name: scheme}}}
+	return object{
+		"openapi": "3.0.1", "info": object{"title": p.cfg.Name, "version": "1"}, "paths": paths, "components": object{"securitySchemes": object{name: scheme}},
+		"x-amazon-apigateway-binary-media-types": []string{"*/*"}, // a purchase's files pass both ways, whatever type a client names
+	}
 }
 
 // letInvoke opens a tenant's own routes to its role. Deciding is granted apart.

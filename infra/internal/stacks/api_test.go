@@ -64,6 +64,7 @@ func TestUnderIAMATenantInvokesOnlyItsOwnRoutes(t *testing.T) {
 	for route, want := range map[string]string{
 		"GET/tenants/default/runs/r": "tenant-default", "POST/tenants/default/uploads": "tenant-default",
 		"GET/tenants/default-two/runs/r": "", "GET/tenants/other/runs/r/files/GET/tenants/default/x": "", "GET/tenants/-/runs": "",
+		"PATCH/tenants/default/purchases/p/case": "tenant-default", "DELETE/tenants/default-two/purchases/p": "", "POST/tenants/default/runs/r/purchase": "tenant-default",
 		"POST/tenants/default/runs/r/decisions": "", "POST/tenants/default/runs/r/answers": "",
 		"GET/tenants/default/runs/r/pack": "tenant-default", "PUT/tenants/default/buyer": "",
 	} {

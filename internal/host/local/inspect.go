@@ -33,9 +33,11 @@ func Inspect(ctx context.Context, c *work.Controller, past *history.Past, in Inp
 	if err != nil {
 		return nil, err
 	}
-	profiles, err := past.Profiles(ctx, in.Tenant)
-	if err != nil {
-		return nil, err
+	var profiles []history.Profile
+	if past != nil {
+		if profiles, err = past.Profiles(ctx, in.Tenant); err != nil {
+			return nil, err
+		}
 	}
 	read := func(shape func(*run.Admission, *tender.Source)) (*Inspection, error) {
 		a := &run.Admission{Origin: run.Origin{Tenant: in.Tenant, Started: time.Now()}, Options: options}

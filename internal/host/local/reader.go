@@ -12,7 +12,8 @@ import (
 // A Reader reads files that are in no run yet.
 type Reader struct {
 	Controller *work.Controller
-	Past       *history.Past
+	// Past is nil where no profile is known.
+	Past *history.Past
 }
 
 // Reader returns one that shares the runner's sandbox.

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 
@@ -150,7 +149,8 @@ func TestEachModeOfTheAPIRefusesAnotherTenantsRun(t *testing.T) {
 		}
 	}
 	statement, permit := authorize("Bearer token")
-	if !slices.Equal(statement.Resource, []string{stage + "GET/openapi.yaml", stage + "GET/tenants/rival/*", stage + "POST/tenants/rival/uploads"}) {
+	if strings.NewReplacer(stage, "", "/tenants/rival/", " ").Replace(strings.Join(statement.Resource, ", ")) !=
+		"GET/openapi.yaml, GET *, POST uploads, POST purchases, POST runs/*/purchase, POST purchases/*, PUT purchases/*, PATCH purchases/*, DELETE purchases/*" {
 		t.Errorf("rival gets %+v", statement)
 	}
 	c.context = events.APIGatewayProxyRequestContext{}

@@ -43,6 +43,10 @@ func (s Settings) APITokensSecret() string { return s.Name + "/api-tokens" }
 func TenantRoutes(t ident.Tenant, mayDecide bool) []string {
 	own := "/tenants/" + string(t)
 	routes := []string{"GET/openapi.yaml", "GET" + own + "/*", "POST" + own + "/uploads"}
+	routes = append(routes, "POST"+own+"/purchases", "POST"+own+"/runs/*/purchase")
+	for _, method := range []string{"POST", "PUT", "PATCH", "DELETE"} { // a * in the method's place would reach into the path
+		routes = append(routes, method+own+"/purchases/*")
+	}
 	if mayDecide {
 		routes = append(routes, "POST"+own+"/runs/*/decisions", "POST"+own+"/runs/*/answers", "PUT"+own+"/buyer")
 	}

@@ -47,6 +47,17 @@ type Row struct {
 	Problems []string
 }
 
+// Faults returns the row's problems, and those of its fields.
+func (r Row) Faults() []string {
+	all := slices.Clone(r.Problems)
+	for _, f := range r.Fields {
+		for _, problem := range f.Problems {
+			all = append(all, f.Label+": "+problem)
+		}
+	}
+	return all
+}
+
 // A Kind is how a field is typed in.
 type Kind string
 

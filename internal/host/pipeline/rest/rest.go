@@ -4,6 +4,7 @@ package rest
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -112,12 +114,12 @@ func (h *Handler) Handle(ctx context.Context, event events.APIGatewayProxyReques
 	default:
 		h.routes.ServeHTTP(w, r)
 	}
-	if escaped, _ := json.Marshal(w.String()); len(escaped) > maxAnswer { // a string always marshals
+	if escaped, _ := json.Marshal(w.response().Body); len(escaped) > maxAnswer { // a string always marshals
 		w = newRecorder()
 		(&api.Problem{Status: http.StatusBadRequest, Message: "the answer is larger than Lambda's 6 MB; narrow it with from and to, or use `bidproof serve`"}).Send(w)
 	}
 	h.env.Log.Info("answered", "by", caller.Name, "tenant", caller.Tenant, "method", event.HTTPMethod, "path", event.Path, "status", w.status)
-	return events.APIGatewayProxyResponse{StatusCode: w.status, MultiValueHeaders: w.header, Body: w.String()}, nil
+	return w.response(), nil
 }
 
 // request builds the path from the route that was authorised, so that a custom domain's base path plays no part.
@@ -133,6 +135,11 @@ func request(ctx context.Context, event events.APIGatewayProxyRequest) (*http.Re
 	body, bodyErr := pipeline.BodyOf(event)
 	address := url.URL{Path: route, RawQuery: url.Values(event.MultiValueQueryStringParameters).Encode()}
 	r, err := http.NewRequestWithContext(ctx, event.HTTPMethod, address.String(), bytes.NewReader(body))
+	for name, value := range event.Headers {
+		if err == nil && strings.EqualFold(name, "Content-Type") {
+			r.Header.Set(name, value)
+		}
+	}
 	return r, errors.Join(pathErr, bodyErr, err)
 }
 
@@ -144,6 +151,15 @@ type recorder struct {
 
 func newRecorder() *recorder {
 	return &recorder{status: http.StatusOK, header: http.Header{"Cache-Control": {"no-store"}, "X-Content-Type-Options": {"nosniff"}}}
+}
+
+// response encodes a body that a JSON string would not carry whole.
+func (r *recorder) response() events.APIGatewayProxyResponse {
+	response := events.APIGatewayProxyResponse{StatusCode: r.status, MultiValueHeaders: r.header, Body: r.String()}
+	if !utf8.Valid(r.Bytes()) {
+		response.Body, response.IsBase64Encoded = base64.StdEncoding.EncodeToString(r.Bytes()), true
+	}
+	return response
 }
 
 func (r *recorder) Header() http.Header    { return r.header }
