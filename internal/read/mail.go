@@ -25,7 +25,7 @@ func adaptMail(f *file) (grid.Grid, error) {
 			return nil, err
 		}
 		if format.adapt == nil {
-			return nil, errors.New("it is a data file, which is read only by itself; if it is the bid, save it and make it the supplier's source")
+			return nil, errors.New("it is a data file, which is read only by itself; if it is the bid, save it and use it as the supplier's file")
 		}
 		return format.adapt(attached)
 	})

@@ -91,9 +91,9 @@ func read(pages Pager, request protocol.Request, data []byte) (offer.File, error
 	switch {
 	case err != nil || reading.Failure != "":
 	case request.Tabulation && len(reading.Tabulations) == 0:
-		err = errors.New("it holds one supplier's offer, not a tabulation of bids; list it under suppliers in a case, which `bidproof init` can write")
+		err = errors.New("it holds one supplier's offer, not a tabulation of bids; use it as a quotation (`bidproof init`)")
 	case !request.Tabulation && reading.Offer == nil:
-		err = errors.New("it holds a tabulation of bids, not one supplier's offer; name it as the case's tabulation")
+		err = errors.New("it holds a tabulation of bids, not one supplier's offer; use it as the table of all the bids (`tabulation`)")
 	}
 	return reading, err
 }

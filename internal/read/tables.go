@@ -92,6 +92,6 @@ func apply(request protocol.Request, g grid.Grid, r *reading.Reading) (offer.Fil
 }
 
 const (
-	giveReading = "save its reading with `bidproof read FILE --save READING`, give the columns their roles, and pass that as --reading"
-	nameColumns = "If it is one supplier's, list it under suppliers in a case. If not, name its columns with --column supplier=HEADER --column price=HEADER, or " + giveReading
+	giveReading = "say what its columns and rows are (`bidproof read FILE --save READING, then --reading READING`)"
+	nameColumns = "If it is one supplier's, use it as a quotation (`suppliers`). If not, name its columns (`--column supplier=HEADER --column price=HEADER`), or " + giveReading
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/report/prose"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 func (p *page) decision() {
@@ -73,7 +74,7 @@ func (p *page) flags() {
 			if f.Lot != "" {
 				p.write("<strong>§ §:</strong> ", p.lotNoun(), f.Lot)
 			}
-			p.write("§</li>", f.Message)
+			p.write("§</li>", notation.Plain(f.Message))
 		}
 		p.write("</ul>")
 		p.leftOut(maxEntries, len(found), "findings of this kind", run.WorkbookFile)
@@ -89,7 +90,7 @@ func (p *page) notes() {
 	p.section("notes", "Notes on the files")
 	p.write("<ul>")
 	for _, note := range first(notes, maxEntries) {
-		p.write("<li>§<small>§</small></li>\n", note.Text, string(note.From))
+		p.write("<li>§<small>§</small></li>\n", notation.Plain(note.Text), string(note.From))
 	}
 	p.write("</ul>")
 	p.leftOut(maxEntries, len(notes), "notes", run.WorkbookFile)

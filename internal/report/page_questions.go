@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/report/prose"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -21,19 +22,18 @@ func (p *page) questions() {
 	for i := range first(all, maxEntries) {
 		q := &all[i]
 		p.question(q)
-		p.write(`<p><strong>What to do:</strong> §</p><p class="command"><code>§</code></p><dl class="options">`, q.Code.Info().Action, memo.Command(memo.ThisRun, q))
+		p.write(`<p><strong>What to do:</strong> §</p><details><summary>To answer in a terminal</summary><p class="command"><code>§</code></p><dl class="options">`, q.Code.Info().Action, memo.Command(memo.ThisRun, q))
 		for _, o := range first(q.Options, maxEntries) {
 			p.write("<dt><code>§</code></dt><dd>§</dd>", o.Answer, o.Means)
 		}
-		p.write("</dl></div>\n")
+		p.write(`</dl><p class="aside">§</p></details></div>`+"\n", memo.HowToAnswer)
 	}
 	p.leftOut(maxEntries, len(all), "questions", run.ComparisonFile)
-	p.write(`<p class="aside">§</p>`, memo.HowToAnswer)
 }
 
 // question opens a box with what was asked.
 func (p *page) question(q *award.Question) {
-	p.write(`<div class="finding"><p class="eyebrow">§ · question §</p><h3>§</h3>`, q.Code.Info().Label, q.ID, q.Text)
+	p.write(`<div class="finding"><p class="eyebrow">§ · question §</p><h3>§</h3>`, q.Code.Info().Label, q.ID, notation.Plain(q.Text))
 	for _, quote := range q.Quotes {
 		p.write(`<p class="quote">§<small>§</small></p>`, quote.Text, string(quote.At))
 	}

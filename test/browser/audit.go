@@ -24,8 +24,8 @@ const seriousFindings = `axe.run(document, {resultTypes: ["violations"]}).then(r
 	.filter(v => v.impact == "serious" || v.impact == "critical")
 	.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html.slice(0, 200) + " " + n.failureSummary).join("; ")))`
 
-// terminalWords matches a flag, and a key of the case file that is no word of English.
-var terminalWords = regexp.MustCompile(`(?:^|[\s(])--[a-z][a-z-]+|\b(?:method|requirements|suppliers|limits|terms)\.[a-z_]{4,}\b|\b[a-z]+_[a-z_]+:(?:\s|$)`)
+// terminalWords matches a name that a page should have dropped, a flag, and a key of the case file that is no word of English.
+var terminalWords = regexp.MustCompile(`\(\x60|(?:^|[\s(])--[a-z][a-z-]+|\b(?:method|requirements|suppliers|limits|terms)\.[a-z_]{4,}\b|\b[a-z]+_[a-z_]+:(?:\s|$)`)
 
 // Audit fails the test on all that Faults finds. With SCREENSHOTS set to a folder, it leaves pictures of the page there.
 func (b *Tab) Audit(name string) {

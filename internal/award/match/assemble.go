@@ -131,7 +131,7 @@ func (e *Field) fromEntries(readings map[string]offer.File) {
 		case r.Failure != "":
 			b.Lose(award.UnreadableProposal, "the proposal could not be read: %s", phrase.Clip(r.Failure, 1000))
 		case o == nil && len(r.Tabulations) > 0:
-			b.Lose(award.UnreadableProposal, "%s is a table of bids with no single offer from this supplier; name it as the case's tabulation", b.Source)
+			b.Lose(award.UnreadableProposal, "%s is a table of bids with no single offer from this supplier; use it as the table of all the bids (`tabulation`)", b.Source)
 		case o == nil:
 			b.Lose(award.UnreadableProposal, "no offer was found in %s", b.Source)
 		case !s.Unnamed && anothers(o, s, owners, names):

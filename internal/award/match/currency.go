@@ -45,7 +45,7 @@ func (e *Field) settleCurrency() error {
 	if r.Budget != nil && r.BudgetCurrency != "" && r.BudgetCurrency != e.Currency {
 		rate := e.Rate(r.BudgetCurrency)
 		if rate == nil {
-			return e.Invalid("", "the budget is in %s but the case is in %s; add the rate to exchange_rates", r.BudgetCurrency, e.Currency)
+			return e.Invalid("", "the budget is in %s but the case is in %s; add the exchange rate (`exchange_rates`)", r.BudgetCurrency, e.Currency)
 		}
 		e.Budget = money.Rounded(rat.Mul(r.Budget.Rat(), rate), e.Currency.Places())
 	}

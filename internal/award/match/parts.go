@@ -61,7 +61,7 @@ func (e *Field) checkAlternates() error {
 	}
 	for _, name := range e.Method.Alternates {
 		if !offered[e.Catalog.AlternateKey(name)] {
-			return e.Invalid("", "method.alternates takes %s, which no item belongs to; the alternates on offer are: %s",
+			return e.Invalid("", "the alternates to buy (`method.alternates`) include %s, which no item belongs to; the alternates on offer are: %s",
 				notation.Quote(name), cmp.Or(phrase.Listing(names, len(names)), "none"))
 		}
 	}
@@ -83,7 +83,7 @@ func (e *Field) divide() error {
 		case tender.PerLot:
 			p.ID = cmp.Or(item.Lot, item.Schedule)
 			if p.ID == "" {
-				return e.Invalid("", "the award is per_lot, but %s is in no lot; give every item a lot", phrase.ItemName(item.ID, item.Description))
+				return e.Invalid("", "the award is by lot, but %s is in no lot; give every item a lot", phrase.ItemName(item.ID, item.Description))
 			}
 			p.Budget = budgets[e.Catalog.Fold(p.ID)]
 		case tender.PerItem:
@@ -113,7 +113,7 @@ func (e *Field) divide() error {
 func (e *Field) indexParts() error {
 	if len(e.Parts) == 0 {
 		if e.Method.Award != tender.Whole && slices.ContainsFunc(e.Bids, func(b *Bid) bool { return b.Offer != nil }) {
-			return e.Invalid("", "the award is %s, but neither the case nor the bids list any items; list them, or award the whole", e.Method.Award)
+			return e.Invalid("", "the award is split (`%s`), but neither the case nor the bids list any items; list them, or award the whole", e.Method.Award)
 		}
 		e.Parts = []Part{{Budget: e.Budget}}
 	}

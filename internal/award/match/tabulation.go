@@ -21,16 +21,16 @@ func (e *Field) fromTabulation(r offer.File) error {
 	case r.Failure != "":
 		return errors.New(r.Failure)
 	case len(r.Tabulations) == 0:
-		return fmt.Errorf("%s: no table of bids was found; if it is one supplier's proposal, list it under suppliers in a case file", file)
+		return fmt.Errorf("%s: no table of bids was found; if it is one supplier's proposal, use it as a quotation (`suppliers`)", file)
 	case len(r.Tabulations) > 1:
-		return fmt.Errorf("%s holds %d contracts; set case_id to the one that the case is for", file, len(r.Tabulations))
+		return fmt.Errorf("%s holds %d contracts; choose the one that the case is for (`case_id`)", file, len(r.Tabulations))
 	case r.Tabulations[0].Failure != "":
 		return errors.New(r.Tabulations[0].Failure)
 	}
 	t := r.Tabulations[0]
 	if t.PerLot && e.Method.Award == tender.Whole {
 		if e.File != "" {
-			return e.Invalid("", "the bids in %s are for separate lots; set method.award to per_lot", file)
+			return e.Invalid("", "the bids in %s are for separate lots; award each lot to its best bid (`method.award: per_lot`)", file)
 		}
 		e.Method.Award = tender.PerLot
 	}
@@ -79,7 +79,7 @@ func (e *Field) addEntry(s tender.Supplier, known map[string][]*Bid) error {
 			notation.Quote(cmp.Or(s.Name, s.ID)), e.Tabulation.Name, cmp.Or(phrase.Listing(names, len(e.Bids)), "none"))
 	}
 	if s.Source != nil {
-		return e.Invalid(s.At, "%s has a source, but the bids come from %s; remove one of the two", s.ID, e.Tabulation.Name)
+		return e.Invalid(s.At, "%s has a file of its own (`source`), but the bids come from %s; remove one of the two", s.ID, e.Tabulation.Name)
 	}
 	for _, b := range matches {
 		if b.Entry.ID != "" {

@@ -41,7 +41,7 @@ func (e *pricer) baseOf(c *Cell, part int, asStated bool) span.Span {
 		}
 	case t == nil && len(p.Needed) == 0 && !e.Facts.FirstRules && !slices.ContainsFunc(v.Lines, func(l offer.Line) bool { return l.Alternate == "" }):
 		c.State = Undecided
-		c.Doubts.Add(award.MissingTerm, "it prices only options, and the case takes none; name the one that is bought in method.alternates (%s)", c.Source)
+		c.Doubts.Add(award.MissingTerm, "it prices only options, and the case takes none; list the one that is bought among the alternates to buy (`method.alternates`) (%s)", c.Source)
 	case t == nil:
 		c.Failures.Add(award.Incomplete, "no price is given for %s (%s)", cmp.Or(e.lacking(v, p.Needed, len(p.Needed)), "any item"), c.Source)
 	default:

@@ -194,7 +194,7 @@ func (e *pricer) readAnnualCost(v *Version) {
 			v.running = span.Perhaps(amount.Times(span.Exactly(e.annuity)))
 		}
 	case stated && !e.named[offer.AnnualCost]:
-		if e.ask(v.bid, &v.Doubts, v.costDoubt(offer.AnnualCost), "the annual cost of %s was not counted, since the method has no life_cycle (%s)", phrase.TermText(t), v.bid.Cite(t.At)) == nil {
+		if e.ask(v.bid, &v.Doubts, v.costDoubt(offer.AnnualCost), "the annual cost of %s was not counted, since the method counts no running costs (`life_cycle`) (%s)", phrase.TermText(t), v.bid.Cite(t.At)) == nil {
 			v.running = span.Perhaps(cmp.Or(amount, new(span.Anything())).Times(span.Anything()))
 		}
 	}

@@ -33,7 +33,7 @@ func (e *pricer) score(v *Version) {
 		reach := span.Anything()
 		var from award.Citation
 		if c.Term != "" {
-			raw, from = e.value(v, c.Term, c.Term), v.statedTest(c.Term).From
+			raw, from = e.value(v, c.Term, spaced(c.Term)), v.statedTest(c.Term).From
 			if raw != nil {
 				share = rat.Quo(rat.Sub(raw, c.Worst.Rat()), c.Best.Sub(*c.Worst).Rat())
 				share = rat.Share(share)

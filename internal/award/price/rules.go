@@ -41,7 +41,7 @@ func (e *pricer) listRules() {
 	for _, t := range r.Terms {
 		e.named[t.Term] = true
 		if t.Min != nil || t.Max != nil {
-			e.bound(award.Requirement{ID: t.Term, Label: t.Term}, t.Term, t.Term, t.Min, t.Max, award.RequirementNotMet)
+			e.bound(award.Requirement{ID: t.Term, Label: t.Term}, t.Term, spaced(t.Term), t.Min, t.Max, award.RequirementNotMet)
 		}
 		if t.Equals != nil {
 			e.rules = append(e.rules, rule{award.Requirement{ID: t.Term, Label: t.Term, Rule: "must be " + phrase.TermText(*t.Equals)},
@@ -96,6 +96,9 @@ func (e *pricer) exclude(b *Bid, sure, maybe *offer.Note, failures, doubts *ask.
 	}
 	return open
 }
+
+// spaced writes a term's name as words.
+func spaced(term string) string { return strings.ReplaceAll(term, "_", " ") }
 
 // bound adds a rule that a term's number lies between two limits, of which either may be nil.
 func (e *pricer) bound(r award.Requirement, term, label string, lo, hi *money.Decimal, code award.Code) {
@@ -166,13 +169,13 @@ func (e *pricer) testEquals(v *Version, r tender.TermRequirement) award.Test {
 		} else if want.Number != nil {
 			word = award.ANumber
 		}
-		e.missing(v, r.Term, r.Term, word)
+		e.missing(v, r.Term, spaced(r.Term), word)
 		v.Open = true
 		return test
 	}
 	test.Met = new(sameTerm(want, t, v.Currency))
 	if !*test.Met {
-		v.Failures.Add(award.RequirementNotMet, "the %s is %s, and must be %s (%s)", r.Term, test.Stated, phrase.TermText(want), test.From)
+		v.Failures.Add(award.RequirementNotMet, "the %s is %s, and must be %s (%s)", spaced(r.Term), test.Stated, phrase.TermText(want), test.From)
 	}
 	return test
 }

@@ -84,7 +84,7 @@ func New(ctx context.Context, s *folder.Store, c Config) (*Runner, error) {
 		}
 	}
 	if controller.Sandbox, err = sandbox.New(sandbox.Config{Dir: c.RoleDir}); err != nil {
-		return nil, run.Errorf(run.SandboxFailed, "%v; `bidproof doctor` says more", err)
+		return nil, run.Errorf(run.SandboxFailed, "%v; have this machine checked (`bidproof doctor`)", err)
 	}
 	if c.KeyFile == "" {
 		if c.KeyFile, err = attest.LocalKeyFile(); err != nil {

@@ -177,7 +177,7 @@ func (r *Runner) fail(ctx context.Context, origin run.Origin, id run.ID, caseID 
 	}
 	if err != nil {
 		if failure.Code == run.Infrastructure {
-			failure = run.Errorf(failure.Code, "%v; make room in %s and let this user write there, or give another --out", failure, r.Store.Locate(""))
+			failure = run.Errorf(failure.Code, "%v; make room in %s and let this user write there, or use another store (`--out`)", failure, r.Store.Locate(""))
 		}
 		summary = publish.Unrecorded(origin, id, caseID, failure)
 	}

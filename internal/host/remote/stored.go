@@ -76,7 +76,7 @@ func (r *Run) Answer(ctx context.Context, reply audit.Reply) (run.ID, error) {
 
 func post[Out, In any](ctx context.Context, r *Run, route, by string, in In) (*Out, error) {
 	if by != "" {
-		return nil, run.Errorf(run.InvalidInput, "a deployment names who decides or answers by their AWS identity; leave --by out")
+		return nil, run.Errorf(run.InvalidInput, "a deployment names who decides or answers by their AWS identity; give no name (`--by`)")
 	}
 	body, _ := json.Marshal(in) // only plain values
 	response, err := r.call(ctx, route, body)
@@ -97,7 +97,7 @@ const maxAnswer = 1 << 20
 func (r *Run) call(ctx context.Context, route string, body []byte) (*http.Response, error) {
 	c := r.client
 	if c.target.APIURL == "" {
-		return nil, run.Errorf(run.InvalidInput, "the deployment's file names no API; run `make deploy` again")
+		return nil, run.Errorf(run.InvalidInput, "the deployment's file names no API; have it deployed again (`make deploy`)")
 	}
 	method, route, _ := strings.Cut(strings.NewReplacer("{tenant}", string(c.tenant), "{run}", string(r.id)).Replace(route), " ")
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.target.APIURL, "/")+route, bytes.NewReader(body))
@@ -112,7 +112,7 @@ func (r *Run) call(ctx context.Context, route string, body []byte) (*http.Respon
 	// One round trip: a retry could decide twice, and a redirect would carry the session's token elsewhere.
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil && method != http.MethodGet {
-		err = fmt.Errorf("no answer came, so see with `bidproof verify` whether this was recorded: %w", err)
+		err = fmt.Errorf("no answer came, so look at the run to see whether this was recorded (`bidproof verify`): %w", err)
 	}
 	return response, err
 }

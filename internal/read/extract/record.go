@@ -84,7 +84,7 @@ func (t *table) findSupplier() (bool, error) {
 func (t *table) readOthers(b *bid, g *group, line *offer.Line) error {
 	if name := t.text(reading.Supplier); !t.Tabulation && name != "" {
 		if b.name != "" && fold(b.name) != fold(name) {
-			return refuse(t.place(t.cell(nil, reading.Supplier)), "it has the prices of both %s and %s; name it as the case's tabulation, or keep one supplier's rows",
+			return refuse(t.place(t.cell(nil, reading.Supplier)), "it has the prices of both %s and %s; use it as the table of all the bids (`tabulation`), or keep one supplier's rows",
 				notation.Quote(b.name), notation.Quote(name))
 		}
 		b.name = name

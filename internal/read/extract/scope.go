@@ -209,13 +209,13 @@ func (c *contract) doubtExtent(bids []*bid) {
 func withAlternates(bids []*bid) *offer.Note {
 	for _, b := range bids {
 		if total := b.withAlternates; total != nil && (total.Is == reading.IsAward || !b.confirmed) {
-			return &offer.Note{Text: fmt.Sprintf("%s counts an alternate, and with it another bid is lower; take it in method.alternates, or leave it out", notation.Quote(total.label)), At: total.at}
+			return &offer.Note{Text: fmt.Sprintf("%s counts an alternate, and with it another bid is lower; list it among the alternates to buy (`method.alternates`), or leave it out", notation.Quote(total.label)), At: total.at}
 		}
 	}
 	if !priceDifferentAlternates(bids) {
 		return nil
 	}
-	return &offer.Note{Text: "the bidders price different alternates, and with those another bid is lower; take them in method.alternates, or leave them out", At: bids[0].at}
+	return &offer.Note{Text: "the bidders price different alternates, and with those another bid is lower; list them among the alternates to buy (`method.alternates`), or leave them out", At: bids[0].at}
 }
 
 // priceDifferentAlternates reports whether each bid prices an alternate, and not all the same ones.

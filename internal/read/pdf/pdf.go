@@ -53,7 +53,7 @@ func (e Engine) Pages(data []byte, scans *scan.Reader) ([]layout.Page, error) {
 		f.instance, err = start(code)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the PDF engine did not start (%w); run `bidproof doctor`", err)
+		return nil, fmt.Errorf("the PDF engine did not start (%w); have this machine checked (`bidproof doctor`)", err)
 	}
 	defer f.close()
 	count, err := f.open(data)

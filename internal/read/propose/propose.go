@@ -75,7 +75,7 @@ func Reading(g grid.Grid, o Options) (*reading.Reading, error) {
 	}
 	for _, role := range slices.Sorted(maps.Keys(o.Columns)) {
 		if o.Tabulation && !p.seen[key(o.Columns[role])] {
-			return nil, fmt.Errorf("no column is headed %s, as --column %s says; %s", notation.Quote(o.Columns[role]), role, Seen(g))
+			return nil, fmt.Errorf("no column is headed %s, which was named (`--column %s`); %s", notation.Quote(o.Columns[role]), role, Seen(g))
 		}
 	}
 	if o.Tabulation {

@@ -99,7 +99,7 @@ func (d *draft) choose(role reading.Role) error {
 		firms := func(l *lane) float64 { return l.share(func(v string) bool { return !cell.HasDigit(v) }) }
 		switch a, b := firms(all[0]), firms(all[1]); {
 		case a == b && d.Tabulation:
-			return fmt.Errorf("%s: %s and %s could both be the supplier; choose one with --column supplier=HEADER",
+			return fmt.Errorf("%s: %s and %s could both be the supplier; say which it is (`--column supplier=HEADER`)",
 				d.sheet.RowPlace(&d.sheet.Rows[d.header]), notation.Quote(all[0].Heading), notation.Quote(all[1].Heading))
 		case b > a:
 			all = all[1:]

@@ -69,7 +69,7 @@ const MaxReading = 4 << 20
 // ParseReading decodes a reading that a person gives, and marks it as theirs.
 func ParseReading(data []byte) (*reading.Reading, error) {
 	if len(data) > MaxReading {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB; give the file that `bidproof read --save` wrote", MaxReading>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB; give a reading that was saved (`bidproof read --save`)", MaxReading>>20)
 	}
 	var r reading.Reading
 	text, err := notation.Text(data)
@@ -83,7 +83,7 @@ func ParseReading(data []byte) (*reading.Reading, error) {
 		err = r.Validate()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("it is not a reading that can be used (%w); correct it, or start again from `bidproof read FILE --save`", err)
+		return nil, fmt.Errorf("it is not a reading that can be used (%w); correct it, or state the reading afresh (`bidproof read FILE --save`)", err)
 	}
 	r.By = reading.Person
 	return &r, nil

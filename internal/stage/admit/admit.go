@@ -100,10 +100,16 @@ func Admit(ctx context.Context, work store.Store, r Request) (*run.Admission, er
 
 // admitFolder pins the files that a case names, and lists the others.
 func admitFolder(ctx context.Context, work store.Store, folder Folder, a *run.Admission) error {
+	var absent []string
 	for _, source := range a.Case.Sources() {
-		if err := admitSource(ctx, work, folder, a, source); err != nil {
+		if err := admitSource(ctx, work, folder, a, source); errors.Is(err, ErrSourceNotReady) {
+			absent = append(absent, err.Error())
+		} else if err != nil {
 			return err
 		}
+	}
+	if len(absent) > 0 {
+		return notReady{run.Errorf(run.InvalidInput, "%s", strings.Join(absent, "\n"))}
 	}
 	for _, source := range a.Case.Sources() {
 		if source.Reading == "" {
@@ -152,16 +158,16 @@ func admitSource(ctx context.Context, work store.Store, folder Folder, a *run.Ad
 	source.Name = name
 	switch {
 	case name == a.File:
-		return run.Errorf(run.InvalidInput, "%s is the case itself; name the supplier's file, or leave source out", where)
+		return run.Errorf(run.InvalidInput, "%s is the case itself; name the supplier's file, or none", where)
 	case slices.ContainsFunc(a.Inputs, func(in run.Input) bool { return in.Name == name }):
-		return run.Errorf(run.InvalidInput, "%s is already another entry's source; give each bid its own file, or use tabulation", where)
+		return run.Errorf(run.InvalidInput, "%s is already another entry's source; give each bid its own file, or use it as the table of all the bids (`tabulation`)", where)
 	case errors.Is(err, ErrTooLarge) && source != a.Case.Tabulation:
 		a.Inputs = append(a.Inputs, run.Input{Name: name, Refused: fmt.Sprintf("%s %v", name, ErrTooLarge)})
 		return nil
 	case err != nil:
 		return missing(where, err)
 	case source.SHA256 != "" && !strings.EqualFold(source.SHA256, store.Digest(data)):
-		return notReady{run.Errorf(run.InvalidInput, "%s has SHA-256 %s, not the one pinned; restore the file, or correct sha256", where, store.Digest(data))}
+		return notReady{run.Errorf(run.InvalidInput, "%s has SHA-256 %s, not the one pinned; restore the file, or correct the pin (`sha256`)", where, store.Digest(data))}
 	}
 	return pin(ctx, work, a, run.Input{Name: name, Version: version}, data)
 }

@@ -20,8 +20,8 @@ func CheckColumns(a *run.Admission) error {
 			return strings.EqualFold(canonical, term)
 		})
 		if !known && !named && reading.RoleNamed(role) == "" && !notation.IsCost(term) {
-			return run.Errorf(run.InvalidInput, "--column %s: that is neither a column's role nor a term that the case names; "+
-				"use case, supplier, item, description, quantity, unit, unit_price, amount, price, currency, lot, alternate, per, from_quantity, status, or a term such as delivery_days", role)
+			return run.Errorf(run.InvalidInput, "%q is neither a column's role (`--column`) nor a term that the case names; use a role or a term "+
+				"(`case, supplier, item, description, quantity, unit, unit_price, amount, price, currency, lot, alternate, per, from_quantity, status, delivery_days`)", role)
 		}
 	}
 	return nil

@@ -16,9 +16,9 @@ func checkReading(a *run.Admission) error {
 	switch t := a.Case.Tabulation; {
 	case a.Options.Reading == nil:
 	case t == nil:
-		return run.Errorf(run.InvalidInput, "--reading is for a tabulation; for a supplier's file, write reading: FILE beside its source in the case")
+		return run.Errorf(run.InvalidInput, "a reading that is given beside the case (`--reading`) is for a tabulation; for a supplier's file, name it in the case (`reading: FILE`)")
 	case t.Reading != "":
-		return run.Errorf(run.InvalidInput, "%s names a reading for %s already; remove it, or leave --reading out", a.File, t.Name)
+		return run.Errorf(run.InvalidInput, "%s names a reading for %s already; remove it, or give no other (`--reading`)", a.File, t.Name)
 	}
 	return nil
 }
@@ -28,7 +28,7 @@ func admitReading(ctx context.Context, work store.Store, folder Folder, a *run.A
 	where := fmt.Sprintf("%s, %s: reading %s", a.File, source.At, source.Reading)
 	i := slices.IndexFunc(a.Inputs, func(in run.Input) bool { return in.Name == source.Reading })
 	if i >= 0 && !a.Inputs[i].Reading {
-		return run.Errorf(run.InvalidInput, "%s is the case or a bid; name the file that `bidproof read --save` wrote", where)
+		return run.Errorf(run.InvalidInput, "%s is the case or a bid; name a reading that was saved (`bidproof read --save`)", where)
 	}
 	data, version, err := folder.Read(ctx, source.Reading)
 	if err != nil {

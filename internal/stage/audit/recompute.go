@@ -41,7 +41,7 @@ func (v *Verified) judge(d differences) error {
 		return errors.New(all)
 	case d.outcome != nil:
 		return fmt.Errorf("%w:\n%s\nThe run names bidproof %.40q, and this is %q. If that release verifies it, the result "+
-			"has since been corrected: run the case in %s/ again, and compare with `bidproof diff`. If not, the run was false when it was signed",
+			"has since been corrected: run the case in %s/ again, and compare the two (`bidproof diff`). If not, the run was false when it was signed",
 			ErrNotReproduced, all, v.release(), version.String(), run.InputsDir)
 	}
 	v.Differences = append(v.Differences, d.details...) // all of them, so that many small ones cannot hide another

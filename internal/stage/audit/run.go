@@ -63,7 +63,7 @@ func Load(ctx context.Context, d Dir) (*Run, error) {
 	r, err := load(func(name string) ([]byte, error) {
 		data, err := d.Get(ctx, name)
 		if err == nil && !m.Lists(name, data) {
-			err = fmt.Errorf("%s has changed since it was signed; `bidproof verify` says more", d.Store.Locate(path.Join(d.Key, name)))
+			err = fmt.Errorf("%s has changed since it was signed; verify the run to see more (`bidproof verify`)", d.Store.Locate(path.Join(d.Key, name)))
 		}
 		return data, err
 	})

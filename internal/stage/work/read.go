@@ -144,7 +144,7 @@ func Contracts(a *run.Admission, r offer.File) ([]offer.Tabulation, error) {
 	}
 	i := slices.IndexFunc(r.Tabulations, func(t offer.Tabulation) bool { return strings.EqualFold(t.CaseID, a.Case.ID) })
 	if i < 0 {
-		return nil, run.Errorf(run.InvalidInput, "%s holds %d contracts, and none is %q; set case_id in %s to one of them, such as %q",
+		return nil, run.Errorf(run.InvalidInput, "%s holds %d contracts, and none is %q; set the reference (`case_id`) in %s to one of them, such as %q",
 			r.Source, len(r.Tabulations), a.Case.ID, a.File, r.Tabulations[0].CaseID)
 	}
 	return r.Tabulations[i : i+1], nil

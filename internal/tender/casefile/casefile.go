@@ -87,9 +87,9 @@ func Tree(name string, data []byte) (*syntax.Node, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s, %w", name, err)
 	case root.Kind == syntax.Null:
-		return nil, fmt.Errorf("%s: it is empty; remove it and run `bidproof init` on its folder to start a case", name)
+		return nil, fmt.Errorf("%s: it is empty; remove it, and start a case afresh (`bidproof init`)", name)
 	case root.Kind != syntax.Map:
-		return nil, fmt.Errorf("%s, %w", name, root.Errorf("this is not a case; write one with the keys case_id and suppliers"))
+		return nil, fmt.Errorf("%s, %w", name, root.Errorf("this is not a case; give one with a reference (`case_id`) and its bids (`suppliers`)"))
 	}
 	return root, nil
 }
@@ -155,7 +155,7 @@ func (p *parser) currencies(root *syntax.Node) {
 		return
 	}
 	if root.Get("currency") == nil && p.c.Currency == "" {
-		p.failf(rates, "a rate converts to the case's currency, which is not given; add one, as in currency: USD")
+		p.failf(rates, "a rate converts to the case's currency, which is not given; give one (`currency: USD`)")
 	}
 	p.c.ExchangeRates = map[money.Currency]money.Decimal{}
 	for _, n := range rates.Entries() {

@@ -40,7 +40,7 @@ func (p *parser) splitting(root *syntax.Node, methodSound bool) {
 	}
 	for _, n := range []*syntax.Node{limits, scenarios} {
 		if n != nil && len(n.Children) > 0 && methodSound && p.c.Method.Award == tender.Whole {
-			p.failf(n, "a whole award has one winner; set award: per_item or per_lot in the method, or remove this")
+			p.failf(n, "a whole award has one winner; award by item or by lot (`award: per_item`), or remove this")
 		}
 	}
 	if count := len(scenarios.Items()); count > tender.MaxScenarios {

@@ -46,7 +46,7 @@ func (p *parser) method(n, items *syntax.Node) {
 		alternate := item.Get("alternate").String()
 		counted := alternate == "" || slices.Contains(m.Alternates, alternate)
 		if m.Award == tender.PerLot && counted && item.Get("lot").String() == "" {
-			p.Addf(item, "the award is per_lot, but item %s is in no lot; add its lot", notation.Quote(item.Get("id").String()))
+			p.Addf(item, "the award is by lot, but item %s is in no lot; add its lot", notation.Quote(item.Get("id").String()))
 		}
 	}
 }
@@ -55,7 +55,7 @@ func (p *parser) scoring(n *syntax.Node) {
 	m := &p.c.Method
 	for _, k := range scoringKeys {
 		if value := n.Get(k.key); value != nil && !slices.Contains(k.usedBy, m.Type) && (value.IsScalar() || len(value.Children) > 0) {
-			p.failf(value, "the method %s does not use this; remove it, or set type: %s", m.Type, k.usedBy[0])
+			p.failf(value, "the method that was chosen (`%s`) does not use this; remove it, or award by points for price and criteria (`type: %s`)", m.Type, k.usedBy[0])
 		}
 	}
 	if m.Type == tender.LowestPrice {
@@ -80,7 +80,7 @@ func (p *parser) scoring(n *syntax.Node) {
 		return
 	}
 	if points.Sign() == 0 && (m.Type == tender.PricePerPoint || m.Price != nil && m.Price.Weight.Sign() == 0) {
-		p.Addf(n, "the method %s has no points to give; add criteria with a weight above zero", m.Type)
+		p.Addf(n, "the method (`%s`) has no points to give; add criteria with a weight above zero", m.Type)
 	}
 	m.MinPoints = p.number(n.Get("min_points"), upTo(points))
 }
@@ -90,7 +90,7 @@ func (p *parser) criterion(n *syntax.Node) tender.Criterion {
 	c := tender.Criterion{ID: p.id(p.required(n, "id", part))}
 	weight := p.number(p.required(n, "weight", part), anyPercent)
 	if c.Weight = orZero(weight); weight != nil && weight.Sign() == 0 && n.Get("min_score") == nil {
-		p.failf(n.Get("weight"), "a criterion with no weight and no min_score does nothing; give it one, or remove it")
+		p.failf(n.Get("weight"), "a criterion with no weight and no pass mark (`min_score`) does nothing; give it one, or remove it")
 	}
 	refuse := func(reason string, keys ...string) {
 		for _, key := range keys {
@@ -101,19 +101,19 @@ func (p *parser) criterion(n *syntax.Node) tender.Criterion {
 	}
 	term := n.Get("term")
 	if term == nil {
-		refuse("this needs a term to measure; add term, or remove best and worst", "best", "worst")
+		refuse("this needs something to be measured by (`term`); give that, or remove the best and worst values", "best", "worst")
 		if c.Max = p.number(p.required(n, "max", part), aboveZero); c.Max != nil {
 			c.MinScore = p.number(n.Get("min_score"), upTo(*c.Max))
 		}
 		return c
 	}
-	refuse("a criterion with a term is scored between worst and best; remove this, and put any bound under requirements", "max", "min_score")
+	refuse("a criterion that is measured is scored between its worst and best values; remove this, and put any bound among the requirements", "max", "min_score")
 	if c.Term = p.termName(term); c.Term == "" {
 		return c
 	}
 	c.Best, c.Worst = p.termNumber(term, p.required(n, "best", part)), p.termNumber(term, p.required(n, "worst", part))
 	if c.Best != nil && c.Worst != nil && c.Best.Equal(*c.Worst) {
-		p.failf(n.Get("best"), "this equals worst, so there is no scale between them; change one")
+		p.failf(n.Get("best"), "this equals the worst value, so there is no scale between them; change one")
 	}
 	return c
 }

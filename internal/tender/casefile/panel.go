@@ -78,7 +78,7 @@ func (p *parser) scores(byCriterion *syntax.Node) map[string][]tender.Mark {
 	}
 	criteria := p.c.Method.Criteria
 	if len(criteria) == 0 {
-		p.failf(byCriterion, "the method has no criteria to score; remove the scores, or add criteria and type: weighted")
+		p.failf(byCriterion, "the method has no criteria to score; remove the scores, or add criteria and award by points (`type: weighted`)")
 		return nil
 	}
 	var ids []string

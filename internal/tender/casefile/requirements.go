@@ -55,11 +55,11 @@ func (p *parser) termRequirement(n *syntax.Node) tender.TermRequirement {
 	r.Min, r.Max, r.Equals = p.termNumber(name, low), p.termNumber(name, high), p.termValue(name, equals)
 	switch {
 	case low == nil && high == nil && equals == nil:
-		p.Addf(n, "the requirement on %s sets no bound; add min, max or equals", r.Term)
+		p.Addf(n, "the requirement on %s sets no bound; give the least (`min`), the most (`max`) or the exact value (`equals`)", r.Term)
 	case equals != nil && (low != nil || high != nil):
-		p.failf(equals, "this cannot stand with min or max; keep one kind of bound")
+		p.failf(equals, "this cannot stand with a least (`min`) or a most (`max`); keep one kind of bound")
 	case r.Min != nil && r.Max != nil && r.Min.Cmp(*r.Max) > 0:
-		p.failf(low, "%s is above the max of %s, so no bid could pass; swap them", r.Min, r.Max)
+		p.failf(low, "%s is above the upper bound of %s, so no bid could pass; swap them", r.Min, r.Max)
 	}
 	return r
 }
@@ -71,9 +71,9 @@ func (p *parser) termName(n *syntax.Node) string {
 	switch {
 	case id == "":
 	case name == "":
-		p.failf(n, "%s has no letter or digit; name a term, as in ram_gb", notation.Quote(id))
+		p.failf(n, "%s has no letter or digit; name a term, such as RAM GB", notation.Quote(id))
 	case name == notation.CurrencyName || name == notation.SubmittedName || name == notation.ValidUntilName:
-		p.failf(n, "%s is not a term; use the case's currency, deadline or min_validity_days", name)
+		p.failf(n, "%s is not a term; use the case's currency, its deadline, or the days for which a bid must be valid (`min_validity_days`)", name)
 	default:
 		p.Named = append(p.Named, name)
 		return name
@@ -166,7 +166,7 @@ func (p *parser) inItems(n *syntax.Node, kind, name string, used []string) {
 	if _, found := slices.BinarySearch(used, name); found || name == "" || len(p.c.Items) == 0 {
 		return
 	}
-	p.Addf(n, "no item is in the %s %s; %s", kind, notation.Quote(name), suggest(name, used, "add "+kind+" to its items"))
+	p.Addf(n, "no item is in the %s %s; %s", kind, notation.Quote(name), suggest(name, used, "put its items in it"))
 }
 
 // suggest offers the nearest of the names, or the remedy where there are none.

@@ -70,12 +70,12 @@ func (p *parser) supplier(n *syntax.Node) tender.Supplier {
 	case s.ID == "" && s.Source == nil:
 		p.Addf(n, "a supplier has no id; add it")
 	case p.c.Tabulation != nil && s.Source != nil:
-		p.failf(n.Get("source"), "the tabulation holds all the bids; add this bid to it, or give every supplier a source instead")
+		p.failf(n.Get("source"), "the tabulation holds all the bids; add this bid to it, or give every supplier a file of its own (`source`) instead")
 	case p.c.Tabulation != nil || s.Source != nil || s.Excluded != "" || s.Withdrawn != "":
 	case sealed:
 		p.Addf(n, "supplier %s has no price file; add it (`source`)", notation.Quote(s.ID))
 	case s.Entered == nil:
-		p.Addf(n, "supplier %s has no offer; add its source, or enter its terms or lines", notation.Quote(s.ID))
+		p.Addf(n, "supplier %s has no offer; add its file (`source`), or enter its terms or lines", notation.Quote(s.ID))
 	}
 	return s
 }
@@ -136,7 +136,7 @@ func (p *parser) revisions(entries []*syntax.Node) {
 		if _, listed := revises[s.Supersedes]; !listed && p.c.Tabulation == nil {
 			p.failf(n, "no supplier has the id %s; name the earlier entry, and keep it in the list", notation.Quote(s.Supersedes))
 		} else if earlier == s.ID {
-			p.failf(n, "%s would end up superseding itself; keep supersedes only on the later entry", notation.Quote(s.ID))
+			p.failf(n, "%s would end up superseding itself; keep this (`supersedes`) only on the later entry", notation.Quote(s.ID))
 		}
 	}
 }

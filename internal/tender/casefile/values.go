@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,12 @@ var keys = map[string][]string{
 	"a consensus": {"supplier", "criterion", "score", "reason"},
 }
 
+// spoken gives the words for a required key, or for a part, whose name a buyer would not know.
+var spoken = map[string]string{
+	"case_id": "reference (`case_id`)", "id": "name or number (`id`)", "max": "highest mark (`max`)", "best": "best value (`best`)", "worst": "worst value (`worst`)",
+	"life_cycle": "the running cost (`life_cycle`)", "source": "file (`source`)",
+}
+
 // failf records a problem with the value of a key.
 func (p *parser) failf(n *syntax.Node, format string, args ...any) {
 	p.Check(n, fmt.Errorf(format, args...))
@@ -66,7 +73,7 @@ func (p *parser) objects(list *syntax.Node, part string) []*syntax.Node {
 func (p *parser) required(parent *syntax.Node, key, part string) *syntax.Node {
 	n := parent.Get(key)
 	if n == nil {
-		p.Addf(parent, "%s has no %s; add it", part, key)
+		p.Addf(parent, "%s has no %s; add it", cmp.Or(spoken[part], part), cmp.Or(spoken[key], key))
 	}
 	return n
 }
@@ -217,7 +224,7 @@ func (p *parser) amount(n *syntax.Node) (*money.Decimal, money.Currency) {
 func (p *parser) ownAmount(n *syntax.Node) *money.Decimal {
 	value, currency := p.amount(n)
 	if currency != "" && currency != p.c.Currency {
-		p.failf(n, "this is in %s, which is not the case's currency; convert it, or set currency: %s", currency, currency)
+		p.failf(n, "this is in %s, which is not the case's currency; convert it, or change the case's currency (`currency: %s`)", currency, currency)
 	}
 	return value
 }

@@ -49,7 +49,7 @@ func (d *Decoder) fields(parent *syntax.Node, where string, known []string) map[
 		case slices.Contains(known, key):
 			fields[key] = n
 		case key == "price":
-			d.Addf(n, "price in %s could be for one unit or for all; write unit_price or amount", where)
+			d.Addf(n, "price in %s could be for one unit or for all; say which (`unit_price or amount`)", where)
 		case isTerm(key) && n.Kind != syntax.Null:
 			d.Addf(n, "%s is a term of the whole bid, and has no place in %s; move it under terms", notation.Quote(n.Key), where)
 		case d.Strict || !harmless(key, n, known):
@@ -133,7 +133,7 @@ func (d *Decoder) tiers(line *offer.Line, list *syntax.Node) {
 		switch {
 		case d.Len() > before:
 		case from == nil || price == nil || from.Sign() < 0:
-			d.Addf(n, "a tier needs a quantity and a price, as in {from: 500, unit_price: 1100}")
+			d.Addf(n, "a tier needs a quantity and a price (`{from: 500, unit_price: 1100}`)")
 		case seen[from.Trim().String()]:
 			d.Addf(n, "two tiers begin at %s; keep one", from)
 		default:

@@ -112,7 +112,7 @@ func (d *Decoder) freightByLot(o *offer.Offer, byLot *syntax.Node) {
 			continue
 		}
 		if currency != "" && (len(d.Style.Currencies) == 0 || currency != d.Style.Currencies[0]) {
-			d.Check(n, fmt.Errorf("freight by lot must be in the bid's currency; add currency: %s to terms, or convert it", currency))
+			d.Check(n, fmt.Errorf("freight by lot must be in the bid's currency; state that among its terms (`currency: %s`), or convert it", currency))
 		}
 		o.FreightByLot[notation.Clean(n.Key)] = offer.Figure{Value: *value, At: n.At()}
 	}

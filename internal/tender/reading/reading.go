@@ -83,9 +83,9 @@ type Proof struct {
 func (r *Reading) Validate() error {
 	switch {
 	case r.Schema != Schema:
-		return fmt.Errorf("schema must be %q; start from the file that `bidproof read FILE --save READING` writes", Schema)
+		return fmt.Errorf("schema must be %q; start from a reading that was saved (`bidproof read FILE --save READING`)", Schema)
 	case !slices.Contains([]string{"", ".", ","}, r.DecimalMark):
-		return errors.New(`decimal_mark must be "." or ","`)
+		return errors.New("the decimal mark (`decimal_mark`) must be a point or a comma")
 	}
 	for i, t := range r.Tables {
 		if err := t.validate(); err != nil {

@@ -154,7 +154,7 @@ var contracts = map[string][]struct {
 	},
 	"POST /tenants/{tenant}/runs/{run}/answers": {
 		{body: `{"answers": [{"question": "3f9c1a", "answer": "as_read"}]}`, status: 202, answer: `{"batch_id":"FIRST","tenant":"default","done":false,"runs":[]}`},
-		{body: `{"answers": [{"question": "3f9c1a", "answer": "as_read"}], "by": "Board"}`, status: 400, answer: "…leave --by out…"},
+		{body: `{"answers": [{"question": "3f9c1a", "answer": "as_read"}], "by": "Board"}`, status: 400, answer: "…give no name…"},
 	},
 	"POST /tenants/{tenant}/batches": {
 		{body: part("case", "bids.csv", table) + end, status: 202, answer: `{"batch_id":"…","tenant":"default","done":false,"runs":[]}`},

@@ -107,7 +107,7 @@ func (s *Service) Terms(ctx context.Context) Terms {
 	caller := CallerOf(ctx)
 	terms := s.Backend.Terms(caller)
 	if !caller.MayDecide {
-		terms.NoDecision = Refuse(http.StatusForbidden, "your token may not decide; ask for one made with --may-decide")
+		terms.NoDecision = Refuse(http.StatusForbidden, "your token may not decide; ask for one that may (`--may-decide`)")
 	}
 	return terms
 }

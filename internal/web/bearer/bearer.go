@@ -50,7 +50,7 @@ func (g Grant) check() error {
 	case strings.TrimSpace(g.Name) == "" || len(g.Name) > 200:
 		return errors.New("give the holder's name, in at most 200 bytes")
 	case g.Schema != Schema || len(g.SHA256) != len(Digest("")) || g.SHA256 == Digest(""):
-		return errors.New("it is not a line that `bidproof token` wrote")
+		return errors.New("it is not the line of a token (`bidproof token`); start a comment with #")
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/web/peer"
 )
 
-var errNotOwner = api.Refuse(http.StatusForbidden, "this server admits only the user who started it; to admit others, that user starts it with --tokens")
+var errNotOwner = api.Refuse(http.StatusForbidden, "this server admits only the user who started it; to admit others, that user gives them tokens (`--tokens`)")
 
 // An Owner is the user who started a server that has no file of tokens.
 type Owner struct {

@@ -44,21 +44,6 @@ type Config struct {
 	Hosts []string
 }
 
-// CheckAddress refuses a server that others could reach with no token.
-func (c Config) CheckAddress(address string) (*net.TCPAddr, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	switch {
-	case err != nil:
-		return nil, run.Errorf(run.InvalidInput, "--listen: %v; write HOST:PORT, such as 127.0.0.1:8080", err)
-	case c.Tokens != "":
-	case !resolved.IP.IsLoopback():
-		return nil, run.Errorf(run.InvalidInput, "--listen %s can be reached from other machines, so it needs --tokens; `bidproof token` makes that file", address)
-	case len(c.Hosts) > 0:
-		return nil, run.Errorf(run.InvalidInput, "--host is for a server that others reach, so it needs --tokens; `bidproof token` makes that file")
-	}
-	return resolved, nil
-}
-
 type server struct {
 	Config
 	sessions sessions
@@ -152,7 +137,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 		}
 		switch {
 		case !s.answersTo(r.Host):
-			(&api.Problem{Status: http.StatusMisdirectedRequest, Message: "this server does not answer to that name; start it with --host NAME"}).Send(w)
+			(&api.Problem{Status: http.StatusMisdirectedRequest, Message: "this server does not answer to that name; have whoever runs it add the name (`--host NAME`)"}).Send(w)
 		case origins.Check(r) != nil:
 			s.refuse(w, r, api.Refuse(http.StatusForbidden, "another site's page may not write here"))
 		default:

@@ -34,7 +34,7 @@ type Bucket struct {
 	Reader purchase.Reader
 }
 
-var errNoDeployment = api.Refuse(http.StatusNotImplemented, "this server knows only the reports bucket; start it with --deployment and the file that `make deploy` wrote")
+var errNoDeployment = api.Refuse(http.StatusNotImplemented, "this server can only read, since it knows only the reports bucket; have whoever runs it name the deployment (`--deployment FILE`)")
 
 func (b *Bucket) reports(tenant run.Tenant) *s3.Store { return s3.New(b.AWS(tenant), b.ReportsBucket) }
 
