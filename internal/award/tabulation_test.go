@@ -54,7 +54,7 @@ var tabulationScenarios = []scenario{
 				o.Lines[1].Alternate = "Alternate No. 1"
 			}
 		}},
-	{name: "an alternate that nobody offers is an error", table: "A|1|1|1", yaml: "method: {alternates: [roof]}", want: `invalid: takes "roof"`},
+	{name: "an alternate that nobody offers is an error", table: "A|1|1|1", yaml: "method: {alternates: [roof]}", want: `invalid: include "roof"`},
 	{name: "so is such a lot", table: "A|1|1|1", yaml: "lots: [{id: Z, budget: 1}]", want: "invalid: no item is in lot Z"},
 	{name: "entries add to bidders by name",
 		table: "Oak Ltd|1|1|1; Elm|1|1|2", yaml: warranty + "suppliers: [{id: o, name: OAK LTD., warranty_months: 12}, {id: elm, warranty_months: 24}]",
@@ -99,7 +99,7 @@ var tabulationScenarios = []scenario{
 		want: "recommended | a=10 c=12 b=20 d=24 [1: a] [1-2: c]"},
 	{name: "a bidder who lists both lines shows that they are two",
 		table: "A|1|10|9; A|1|12|9; B|1|12|8", yaml: "method: {award: per_item}", want: "recommended | b=96 a=198 [1: a] [1-2: b]"},
-	{name: "a case cannot award such bids whole", table: "A|X|1|1; B|Y|1|2", change: byLot, want: "invalid: set method.award to per_lot"},
+	{name: "a case cannot award such bids whole", table: "A|X|1|1; B|Y|1|2", change: byLot, want: "invalid: award each lot to its best bid"},
 	{name: "an entry for no bidder is an error",
 		table: "Oak|1|1|1", yaml: "suppliers: [{id: ash, excluded: late}]", want: `invalid: case.yaml, line 1: "ash" is not a bidder in bids.csv, which lists "Oak"`},
 	{name: "a mark with two meanings is a doubt",

@@ -29,7 +29,7 @@ func TestAnAttachmentIsReadAsAnyFileIsOrElseNamed(t *testing.T) {
 		forwarded(MaxMailDepth + 1): "attachment 1.eml: This attachment was not read: it is over the limit of 3 mails",
 
 		attaching("Content-Type: application/zip; name=a.zip", "PK\x03\x04"):     "[attachment a.zip: This attachment was not read: it is an archive; unpack it",
-		attaching("Content-Type: application/json; name=a.json", `{"price": 5}`): "save it and make it the supplier's source",
+		attaching("Content-Type: application/json; name=a.json", `{"price": 5}`): "save it and use it as the supplier's file",
 	} {
 		f := newFile("quotation.txt", []byte(message), nil)
 		format, err := pick(f)

@@ -119,7 +119,7 @@ var unreadable = [][3]string{
 	{"a.json", `{"terms": {"price": 1}, "options": [{"name": "x", "cost": 5}]}`, `"options" holds amounts`},
 	{"a.json", `{"lines": [{"item": "a", "unit_price": 1, "setup": 5}]}`, `unknown key "setup" in a line`},
 	{"a.json", `{"lines": [{"item": "a", "unit_price": 1, "unti": "box"}]}`, "did you mean unit?"},
-	{"a.json", `{"lines": [{"item": "a", "price": 1}]}`, "write unit_price or amount"},
+	{"a.json", `{"lines": [{"item": "a", "price": 1}]}`, "say which"},
 	{"a.json", `{"lines": [{"item": "a", "unit_price": "12.5O"}]}`, "is not a number"},
 	{"a.json", `{"lines": [{"item": "a", "unit_price": 1, "per": 0}]}`, "per: a pack holds more than zero"},
 	{"a.json", `{"lines": [{"item": "a", "tiers": [{"from": 5}]}]}`, "a tier needs"},

@@ -72,7 +72,7 @@ func TestSubmitAndStatusExitAsRunDoes(t *testing.T) {
 
 	route := "POST /tenants/default/runs/" + id + "/decisions"
 	server.Always(route, awstest.Reply{Status: http.StatusCreated, Body: `{"number": 1, "kind": "accepts", "by": "arn:buyer", "digest": "d"}`})
-	bidproof(2, "leave --by out", "decide", dir, "--award", "northstar", "--reason", "r", "--by", "Somebody")
+	bidproof(2, "give no name", "decide", dir, "--award", "northstar", "--reason", "r", "--by", "Somebody")
 	bidproof(0, "arn:buyer accepts", "decide", dir, "--award", "northstar", "--reason", "r")
 	server.Always(route, awstest.Reply{Status: http.StatusForbidden, Body: `{"message": "Forbidden"}`})
 	bidproof(1, "403", "decide", dir, "--no-award", "--reason", "r")

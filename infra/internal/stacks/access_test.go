@@ -70,7 +70,7 @@ func TestEachFolderHasOnlyItsOwnWriters(t *testing.T) {
 }
 
 func TestOnlyATenantChangesItsDrafts(t *testing.T) {
-	for _, action := range []string{"s3:GetObject", "s3:PutObject", "s3:DeleteObjectVersion"} {
+	for _, action := range []string{"s3:GetObject", "s3:PutObject", "s3:DeleteObject", "s3:DeleteObjectVersion"} {
 		for key, want := range map[string]string{"work/drafts/acme/purchases/p/1.json": "tenant-acme", "work/drafts/acme-two/purchases/p/1.json": ""} {
 			if got := whoMay(t, hardened, action, hardened.object(key)); got != want {
 				t.Errorf("%s of %s is open to %q, want %q", action, key, got, want)

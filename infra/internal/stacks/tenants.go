@@ -41,7 +41,7 @@ func (p *pipeline) submitterCalls() []statement {
 		inbox.allow("s3:GetObject s3:PutObject", deployment.CasesDir+own, deployment.TabulationsDir+own),
 		work.allow("s3:GetObject", deployment.AdmissionsDir+own), work.list(deployment.AdmissionsDir + own),
 		// A draft is no record. Each of its keys has one version, and deleting that leaves no trace of a sealed price.
-		work.allow("s3:GetObject s3:PutObject s3:DeleteObjectVersion", ownTenant.DraftsDir()+"/*"), work.list(ownTenant.DraftsDir() + "/*"),
+		work.allow("s3:GetObject s3:PutObject s3:DeleteObject s3:DeleteObjectVersion", ownTenant.DraftsDir()+"/*"), work.list(ownTenant.DraftsDir() + "/*"),
 		reports.allow("s3:GetObject", results...), reports.list(results...),
 		allow("kms:GetPublicKey", p.settings.SigningKey, p.settings.DecisionKey),
 	}

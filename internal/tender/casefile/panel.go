@@ -193,7 +193,7 @@ func (p *parser) reason(n *syntax.Node, example string) string {
 		return text
 	}
 	if yes {
-		p.failf(n, "the record needs the reason; write it, as in %s: %s", n.Key, example)
+		p.failf(n, "the record needs the reason; write it, such as %s", example)
 	}
 	return ""
 }

@@ -42,7 +42,7 @@ var keys = map[string][]string{
 // spoken gives the words for a required key, or for a part, whose name a buyer would not know.
 var spoken = map[string]string{
 	"case_id": "reference (`case_id`)", "id": "name or number (`id`)", "max": "highest mark (`max`)", "best": "best value (`best`)", "worst": "worst value (`worst`)",
-	"life_cycle": "the running cost (`life_cycle`)", "source": "file (`source`)",
+	"life_cycle": "the running cost (`life_cycle`)", "source": "file (`source`)", "price": "weight for the price (`price`)",
 }
 
 // failf records a problem with the value of a key.

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"github.com/bidproof/bidproof/internal/record/run"
+	"net"
 )
 
 // CheckAddress refuses a server that others could reach with no token.

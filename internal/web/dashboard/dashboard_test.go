@@ -64,7 +64,7 @@ func TestARunsPageShowsItsLeaderAndHowToAnswerItsQuestion(t *testing.T) {
 	id := string(r.upload("default", "case.yaml", localtest.Files{"case.yaml": `
 case_id: fee
 suppliers: [{id: a, name: <b>Ash, terms: {price: 900, setup_fee: 200}}, {id: b, terms: {price: 1000}}]`})[0].ID)
-	r.shows("/runs/default/"+id, "Leads, if everything stands as read", "&lt;b&gt;Ash", "setup_fee: 200", "bidproof answer STORE/runs/default/"+id, "add:AMOUNT", "Leads as read")
+	r.shows("/runs/default/"+id, "Leads, if everything stands as read", "&lt;b&gt;Ash", "setup_fee: 200", "add:AMOUNT", "Leads as read")
 }
 
 func TestAMalformedFilterNeverPassesForNoFilter(t *testing.T) {
@@ -325,7 +325,7 @@ func TestOverABucketOnlyAnUploadJustSentIsWaitedFor(t *testing.T) {
 	r.shows(fmt.Sprint(page, "?sent=", time.Now().Unix()), "Waiting to start", `http-equiv="refresh"`)
 	r.get(http.StatusNotFound, fmt.Sprint(page, "?sent=", time.Now().Add(-time.Hour).Unix()))
 	r.get(http.StatusNotFound, page)
-	if body := r.get(http.StatusOK, "/upload").body; !strings.Contains(body, "--deployment") || strings.Contains(body, "<form") {
+	if body := r.get(http.StatusOK, "/upload").body; !strings.Contains(body, "can only read") || strings.Contains(body, "<form") {
 		t.Errorf("a server that can only read offers\n%s", body)
 	}
 }

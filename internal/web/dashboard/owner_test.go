@@ -16,7 +16,7 @@ func TestAnotherUserOfTheMachineIsRefusedEverything(t *testing.T) {
 	route := "/api/tenants/default/runs/" + id
 	for _, r.header = range []http.Header{{}, {"Authorization": {"Bearer "}}} {
 		for _, path := range []string{"/", "/signin", "/runs/default/" + id, route, route + "/files/inputs/harbor.json", "/api/tenants/-/runs.csv"} {
-			if body := r.get(http.StatusForbidden, path).body; !strings.Contains(body, "--tokens") || strings.Contains(body, "rfp-001") {
+			if body := r.get(http.StatusForbidden, path).body; !strings.Contains(body, "gives them tokens") || strings.Contains(body, "rfp-001") {
 				t.Errorf("%s gives %s", path, body)
 			}
 		}

@@ -67,11 +67,6 @@ func (runPage) Leads(lot run.LotResult, supplier string) bool {
 	return lot.Status == award.NeedsReview && lot.Leader != nil && *lot.Leader == supplier
 }
 
-// Command is the one that answers a question.
-func (p runPage) Command(q award.Question) string {
-	return memo.Command("STORE/"+p.Run.Tenant.RunDir(p.Run.ID), &q)
-}
-
 // Given says who answered a question, and how.
 func (runPage) Given(a award.Answered) string { return memo.Given(a.Answer) }
 

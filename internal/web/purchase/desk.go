@@ -139,7 +139,9 @@ func (d Desk) apply(ctx context.Context, p *Purchase, change func(*Edit) error) 
 	}
 	data, _ := json.Marshal(p) // only plain values
 	own := path.Join(d.dir(p.ID), keyOf(p.Revision, "json"))
-	if err := d.Store.Create(ctx, own, data); err != nil {
+	if err := d.Store.Create(ctx, own, data); errors.Is(err, store.ErrExists) || errors.Is(err, store.ErrNotFound) { // the rival may be swept away already
+		return errors.Join(store.ErrExists, d.remove(ctx, e.added))
+	} else if err != nil {
 		return err // the write may have arrived after all, so its files stay until the next edit's sweep
 	}
 	// The key may have been free only because two later edits had swept it away.

@@ -181,19 +181,31 @@ func (s *Sheet) Field(name string) (found *Field) {
 	return found
 }
 
-// Place puts a problem beside the field or the row that it is about, and returns what a buyer calls that.
-// With exactly unset, a problem of a whole group goes to the group's first field.
-func (s *Sheet) Place(problem Problem, exactly bool) (label string) {
+// place puts a problem beside the field or the row that it is about, and returns what a buyer calls that, or "".
+func (s *Sheet) place(problem Problem, loosely bool) (label string) {
 	s.each(func(row *Row, f *Field) {
 		switch {
-		case label != "" || f.At == "" || problem.At == "":
-		case within(problem.At, f.At) || !exactly && problem.At != row.At && within(f.At, problem.At):
+		case label != "" || problem.At == "":
+		case within(problem.At, f.At):
 			f.Problems, label = append(f.Problems, problem.Message), strings.TrimPrefix(row.Label+", "+f.Label, ", ")
-		case !exactly && problem.At == row.At:
+		case !loosely:
+		case problem.At == row.At:
 			row.Problems, label = append(row.Problems, problem.Message), cmp.Or(row.Label, s.Title)
+		case within(f.At, problem.At) && f.Value != "" && strings.Contains(problem.At, "/"): // a small group goes by its first value
+			f.Problems, label = append(f.Problems, problem.Message), f.Label
 		}
 	})
 	return label
+}
+
+// share counts the sheet's fields that lie within a path.
+func (s *Sheet) share(at string) (n int) {
+	s.each(func(_ *Row, f *Field) {
+		if f.At != "" && within(f.At, at) {
+			n++
+		}
+	})
+	return n
 }
 
 // Keep shows what was sent in place of the purchase's values.

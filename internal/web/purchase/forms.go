@@ -41,13 +41,17 @@ type Placed struct {
 	Form, Label string
 }
 
+// place prefers a field, then a row, and then the form that has most of the group that a problem is about.
 func place(problem Problem, sheets []*Sheet) Placed {
-	for _, exactly := range []bool{true, false} {
+	for _, loosely := range []bool{false, true} {
 		for _, s := range sheets {
-			if label := s.Place(problem, exactly); label != "" {
+			if label := s.place(problem, loosely); label != "" {
 				return Placed{problem, s.Name, label}
 			}
 		}
+	}
+	if s := slices.MaxFunc(sheets, func(a, b *Sheet) int { return a.share(problem.At) - b.share(problem.At) }); s.share(problem.At) > 0 {
+		return Placed{problem, s.Name, s.Title}
 	}
 	return Placed{Problem: problem}
 }
