@@ -41,6 +41,13 @@ func TestTheSearchFindsEachKindAndPassesOverBrackets(t *testing.T) {
 	}
 }
 
+func TestAPageDropsNothingThatASupplierWrote(t *testing.T) {
+	const quoted = `it says "net (` + "`plus freight`" + `)"`
+	if got := notation.Plain(quoted + "; decide (`bidproof answer` or `bidproof decide`)"); got != quoted+"; decide" {
+		t.Errorf("a page shows %s", got)
+	}
+}
+
 // literal returns the text of a string, or of strings that are joined with +.
 func literal(e ast.Node) (string, bool) {
 	switch e := e.(type) {

@@ -5,7 +5,7 @@ import (
 )
 
 // technical also matches a quotation, so that what a supplier or a buyer wrote is passed over whole.
-var technical = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + " \\(`[^`]*`\\)")
+var technical = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` + " \\(`[^`]*`(?:[a-z, ]+`[^`]*`)*\\)")
 
 // Plain returns a message as a page shows it. A message gives a flag, a command or a key of the case
 // only in backticks within round brackets, for those who work in a terminal, and Plain drops those.
