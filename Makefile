@@ -36,7 +36,7 @@ demo: ## Run the workstation case
 	bin/bidproof demo
 
 test-packages:
-	@scripts/need bubblewrap compiler libseccomp node libreoffice chromium poppler tesseract
+	@scripts/need bubblewrap compiler libseccomp node libreoffice chromium poppler tesseract cbc
 	@grep -qs '"version": "$(AXE_CORE)"' '$(AXE)/node_modules/axe-core/package.json' || \
 		npm install --prefix '$(AXE)' --no-audit --no-fund --no-update-notifier --ignore-scripts axe-core@$(AXE_CORE)
 
@@ -61,7 +61,7 @@ $(TOOLS)/golangci-lint-%/bin/golangci-lint:
 		GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
 
 bench: ## Measure speed and memory, as ratios in one run
-	@scripts/need bubblewrap python3 poppler
+	@scripts/need bubblewrap python3 poppler cbc
 	$(OFFLINE) go test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 30m ./test/bench ./internal/...
 
 FUZZTIME ?= 30s

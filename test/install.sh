@@ -10,7 +10,7 @@ chmod 755 "$top"
 mkdir "$top/archive"
 tar -xzf dist/bidproof-*-linux-"$arch".tar.gz -C "$top/archive" --strip-components=1
 dpkg-deb --extract dist/bidproof_*_"$arch".deb "$top/package"
-dpkg-deb --field dist/bidproof_*_"$arch".deb Depends | grep -q bubblewrap
+dpkg-deb --field dist/bidproof_*_"$arch".deb Depends | grep -q 'bubblewrap.*coinor-cbc'
 dpkg-deb --field dist/bidproof_*_"$arch".deb Recommends | grep -q tesseract-ocr
 git clone --quiet "file://$PWD" "$top/checkout"
 make -C "$top/checkout" install PREFIX="$top/clone"

@@ -16,12 +16,12 @@ import (
 	"github.com/bidproof/bidproof/internal/sandbox/role"
 )
 
-const rootsPath, tesseractPath = "/etc/ssl/certs/ca-certificates.crt", "/usr/bin/tesseract"
+const rootsPath, tesseractPath, solverPath = "/etc/ssl/certs/ca-certificates.crt", "/usr/bin/tesseract", "/usr/bin/cbc"
 
-// baseFiles returns the worker's lower layer: bwrap, Tesseract, what they load, the CA roots, and where each came from.
+// baseFiles returns the worker's lower layer: bwrap, Tesseract, CBC, what they load, the CA roots, and where each came from.
 // The packages are in the order of workerPackages.
 func baseFiles(debs []*deb) (Files, error) {
-	bubblewrap, tesseract, model, certificates := debs[0], debs[1], debs[2], debs[3]
+	bubblewrap, tesseract, model, certificates, solver := debs[0], debs[1], debs[2], debs[3], debs[4]
 	if err := checkPin(bubblewrap.version); err != nil {
 		return nil, err
 	}
@@ -32,13 +32,16 @@ func baseFiles(debs []*deb) (Files, error) {
 	if err := files.addProgram(debs, tesseractPath, tesseract.files[tesseractPath]); err != nil {
 		return nil, err
 	}
+	if err := files.addProgram(debs, solverPath, solver.files[solverPath]); err != nil {
+		return nil, err
+	}
 	for name, data := range model.files {
 		if path.Base(name) == role.Model {
 			files[name] = data
 		}
 	}
 	files.addRoots(certificates)
-	files.credit(bubblewrap, tesseract, model, certificates, debs[len(debs)-1])
+	files.credit(bubblewrap, tesseract, model, certificates, solver, debs[len(debs)-1])
 	var err error
 	files[deployment.ProvenancePath], err = json.Marshal(deployment.Provenance{
 		Schema: deployment.ProvenanceSchema, Version: Bubblewrap, SHA256: store.Digest(bwrap),

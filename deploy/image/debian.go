@@ -23,11 +23,11 @@ import (
 // ones, with their security fixes, and records them.
 const Bubblewrap = "0.12.0"
 
-// debianPackages hold bwrap, Tesseract with its model, and the CA roots. apt adds those that hold their libraries.
-var debianPackages = []string{"bubblewrap", "tesseract-ocr", "tesseract-ocr-eng", "ca-certificates"}
+// debianPackages hold bwrap, Tesseract with its model, the CA roots and the solver. apt adds those that hold their libraries.
+var debianPackages = []string{"bubblewrap", "tesseract-ocr", "tesseract-ocr-eng", "ca-certificates", "coinor-cbc"}
 
 // workerPackages are those and the packages of libraries, as Debian names them, with the one that holds the terms of GCC's.
-var workerPackages = slices.Concat(debianPackages, []string{"lib*", "zlib*", "gcc-*-base"})
+var workerPackages = slices.Concat(debianPackages, []string{"coinor-lib*", "lib*", "zlib*", "gcc-*-base"})
 
 // A deb is a Debian package, unpacked in memory.
 type deb struct {
@@ -48,13 +48,13 @@ func (b Builder) debs(ctx context.Context, arch string, names ...string) ([]*deb
 		cache = filepath.Join(dir, "bidproof", "debian")
 	}
 	dir := filepath.Join(cache, time.Now().UTC().Format(time.DateOnly)+"-"+arch)
-	if found, _ := filepath.Glob(filepath.Join(dir, "tesseract-ocr_*.deb")); len(found) == 0 {
+	if found, _ := filepath.Glob(filepath.Join(dir, "coinor-cbc_*.deb")); len(found) == 0 {
 		stale, _ := filepath.Glob(filepath.Join(cache, "????-??-??-"+arch))
 		for _, old := range stale {
 			_ = os.RemoveAll(old) // only space is at stake
 		}
 		if err := download(ctx, arch, dir); err != nil {
-			return nil, fmt.Errorf("the image takes bubblewrap and Tesseract from Debian, so build it on Debian or in a Debian container: %w", err)
+			return nil, fmt.Errorf("the image takes bubblewrap, Tesseract and CBC from Debian, so build it on Debian or in a Debian container: %w", err)
 		}
 	}
 	var debs []*deb

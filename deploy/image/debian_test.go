@@ -50,7 +50,7 @@ func TestTheArm64ImageIsWhole(t *testing.T) {
 			programs = append(programs, name)
 		}
 	}
-	for _, name := range []string{deployment.BubblewrapPath, tesseractPath, "/lib/ld-linux-aarch64.so.1", "/usr/lib/libc.so.6", "/usr/lib/libpcre2-8.so.0"} {
+	for _, name := range []string{deployment.BubblewrapPath, tesseractPath, solverPath, "/lib/ld-linux-aarch64.so.1", "/usr/lib/libc.so.6", "/usr/lib/libpcre2-8.so.0"} {
 		if !slices.Contains(programs, name) {
 			t.Errorf("%s is not among %v", name, programs)
 		}

@@ -70,7 +70,7 @@ var answerScenarios = []scenario{
 	{name: "a mark that could change nothing is flagged", yaml: strings.Replace(skipped, "kim: 8, wolf: 4", "kim: 2, wolf: 4", 1),
 		want: "b | 1.b=100@79 2.a=100@51", flags: "missing_mark(b)"},
 	{name: "a percentage applies to every item", yaml: byItem + `suppliers:
-  - {id: a, terms: {freight: 30}, lines: [{item: x, unit_price: 100}, {item: y, unit_price: 100}]}
+  - {id: a, terms: {setup_fee: 30}, lines: [{item: x, unit_price: 100}, {item: y, unit_price: 100}]}
   - {id: b, lines: [{item: x, unit_price: 105}, {item: y, unit_price: 120}]}`, answers: say("add:15%"), want: "recommended | b=225 a=230 [x: b] [y: a]"},
 	{name: "a total over the budget is approved", yaml: byItem + "requirements: {budget: 150}\nsuppliers: [{id: a, lines: [{item: x, unit_price: 100}, {item: y, unit_price: 100}]}]",
 		answers: say("as_read"), want: "recommended | a=200 [x: a] [y: a]"},

@@ -17,6 +17,7 @@ const (
 	RequirementNotMet    Code = "requirement_not_met"
 	BelowMinScore        Code = "below_min_score"
 	ArithmeticError      Code = "arithmetic_error"
+	OutsideOrderTerms    Code = "outside_order_terms"
 	Excluded             Code = "excluded"
 )
 
@@ -34,6 +35,7 @@ const (
 	ArithmeticChangesWinner Code = "arithmetic_changes_winner"
 	AwardOverBudget         Code = "award_over_budget"
 	MissingMark             Code = "missing_mark"
+	NotProvenBest           Code = "not_proven_best"
 	UnreadContent           Code = "unread_content"
 	UnclearStanding         Code = "unclear_standing"
 	UnprovenReading         Code = "unproven_reading"
@@ -51,6 +53,7 @@ const (
 	ScopeNotCompared    Code = "scope_not_compared"
 	DeadlineNotTested   Code = "deadline_not_tested"
 	LinesNotRead        Code = "lines_not_read"
+	LimitsConflict      Code = "limits_conflict"
 	UnlistedFile        Code = "unlisted_file"
 	ExplanationRejected Code = "explanation_rejected"
 )
@@ -97,9 +100,10 @@ var Codes = []CodeInfo{
 	{RequirementNotMet, KindFailure, "Requirement not met", "Check the stated value in the original, then tell the supplier which requirement it missed."},
 	{BelowMinScore, KindFailure, "Below the pass mark", "Keep the evaluators' reasons on file, since the supplier may ask for them."},
 	{ArithmeticError, KindFailure, "Figures do not add up", "Check the figures in the original, and that your tender said such bids would be rejected."},
+	{OutsideOrderTerms, KindFailure, "Outside its own terms", "Tell the supplier. If your rules allow it, ask whether it would waive the term, and enter that as a revised offer."},
 	{Excluded, KindFailure, "Set aside", "Keep the evidence for the reason on file, and tell the supplier."},
 
-	{Tie, KindReview, "Tie for first place", "Apply the tie rule that your tender announced, and name the supplier that comes first."},
+	{Tie, KindReview, "Tie for first place", "Apply the tie rule that your tender announced, and name the supplier, or the allocation, that comes first."},
 	{UnreadableProposal, KindReview, "Proposal unreadable", "Get a readable copy. Or read it yourself, and give its price as the answer, or enter the offer in the case in place of its file."},
 	{MissingTerm, KindReview, "Term not stated", "Ask the supplier to state it in writing, and give the value as the answer or add it to the supplier's entry in the case."},
 	{TermsMismatch, KindReview, "Statements conflict", "Look at the places that the question names, and answer which is right. Or correct the case's entry, or name the right file."},
@@ -111,6 +115,7 @@ var Codes = []CodeInfo{
 	{ArithmeticChangesWinner, KindReview, "Correction changes the winner", "Check which figures your tender says govern. Accept the corrected price, or add the difference."},
 	{AwardOverBudget, KindReview, "Award over budget", "Approve the total as it stands. Or raise the budget in the case, or decide which lots or items to leave out."},
 	{MissingMark, KindReview, "Mark not given", "Get the evaluator's mark, and set it or add it to the case. Or let the marks that were given stand."},
+	{NotProvenBest, KindReview, "Not proven the best", "Accept the best allocation found. Or make the search smaller, with larger lots or fewer bids."},
 	{UnreadContent, KindReview, "Text not understood", "Read the passages. Say that they change nothing, give what they add or take off, or set the bid aside."},
 	{UnclearStanding, KindReview, "May not be a valid bid", "Let it stand if it is a bid that can win, and set it aside if it is not."},
 	{UnprovenReading, KindReview, "Figures not proven", "Hold the prices against the original. Accept them if they match; if not, give the price or get a better copy."},
@@ -125,6 +130,7 @@ var Codes = []CodeInfo{
 	{ScopeNotCompared, KindFlag, "Scope not compared", "Check that every proposal covers all that you need, or list the items in the case."},
 	{DeadlineNotTested, KindFlag, "Deadline not tested", "Check these bids against your record of receipt, or enter in the case when each was submitted."},
 	{LinesNotRead, KindFlag, "Only totals were read", "Check the winning bid's lines in the original, since a slip or a missing item there was not looked for."},
+	{LimitsConflict, KindFlag, "Limits cannot be met", "Ease one of the limits that are named, or ask a supplier to ease its term, and evaluate again."},
 	{UnlistedFile, KindFlag, "File not in the case", "If it is a bid, add it to the case and run again. Otherwise take it out of the case's files."},
 	{ExplanationRejected, KindFlag, "Model's explanation rejected", "Use the memo as it is: the template wrote it and the award is unaffected. The rejected text is in the evidence."},
 }

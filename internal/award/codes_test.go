@@ -29,7 +29,7 @@ func TestTheDocsTellTheBuyerWhatToDoAboutEveryCode(t *testing.T) {
 
 func TestEveryCodeThatEvaluationGivesHasAScenario(t *testing.T) {
 	expected := ""
-	for _, s := range slices.Concat(priceScenarios, doubtScenarios, methodScenarios, passageScenarios, answerScenarios, tabulationScenarios) {
+	for _, s := range slices.Concat(priceScenarios, doubtScenarios, methodScenarios, passageScenarios, answerScenarios, limitScenarios, tabulationScenarios) {
 		expected += " " + strings.ReplaceAll(s.want, "!", " ") + " " + s.flags
 	}
 	for _, info := range award.Codes {

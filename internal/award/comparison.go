@@ -27,6 +27,10 @@ type Facts struct {
 	Passed []Passed `json:"passed,omitempty"`
 	// Availability is by supplier id. It is nil where no supplier API was asked.
 	Availability map[string]bool `json:"availability,omitzero"`
+	// Searches are the solver's proposals, where the award needs any.
+	Searches []Search `json:"searches,omitempty"`
+	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied.
+	NoOrderTerms bool `json:"-"`
 	// FirstRules has a stored run judged by the rules that it was made under, if it is from before there were questions:
 	// only the proposal can state a term, an evaluator may skip a bid, and a winner needs no price.
 	FirstRules bool `json:"-"`
@@ -63,6 +67,9 @@ type Comparison struct {
 	// and repeats the lots' review and flags.
 	Outcome
 	Lots []Lot `json:"lots"`
+	// Allocation is set where the lots depend on each other, and Scenarios for any split award.
+	Allocation *Allocation `json:"allocation,omitempty"`
+	Scenarios  []Scenario  `json:"scenarios,omitempty"`
 	// Notes are the readers' remarks on the files as a whole.
 	Notes []Note `json:"notes,omitempty"`
 	// Answered holds the answers that the comparison rests on.

@@ -85,6 +85,7 @@ type StepKind string
 const (
 	StepBase       StepKind = "base"
 	StepDiscount   StepKind = "discount"
+	StepRebate     StepKind = "rebate"
 	StepFreight    StepKind = "freight"
 	StepTax        StepKind = "tax"
 	StepExchange   StepKind = "exchange"

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/bidproof/bidproof/internal/award/advise"
+	"github.com/bidproof/bidproof/internal/award/allot"
 	"github.com/bidproof/bidproof/internal/award/ask"
 	"github.com/bidproof/bidproof/internal/award/catalog"
 	"github.com/bidproof/bidproof/internal/award/decide"
@@ -40,11 +41,11 @@ func TestNoStepChangesTheResultOfTheOneBefore(t *testing.T) {
 		}
 		field := func() *match.Field { return expect.Must(match.Bids(clone(t, f), ask.New(f.Answers))) }
 		matrix := func() *price.Matrix { return expect.Must(price.Bids(field())) }
-		decision := func() *decide.Decision { return expect.Must(decide.Award(matrix())) }
+		decision := func() *decide.Decision { return expect.Must(decide.Award(matrix(), &allot.Searcher{})) }
 
 		usedField, usedMatrix, usedDecision := field(), matrix(), decision()
 		expect.Must(price.Bids(usedField))
-		expect.Must(decide.Award(usedMatrix))
+		expect.Must(decide.Award(usedMatrix, &allot.Searcher{}))
 		advise.On(usedDecision)
 		if diff := cmp.Diff([]any{field(), matrix(), decision().Comparison}, []any{usedField, usedMatrix, usedDecision.Comparison}, deeply); diff != "" {
 			t.Fatal(diff)

@@ -16,6 +16,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/strictjson"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
+	"github.com/bidproof/bidproof/test/expect"
 )
 
 // A scenario is a small case and its expected result, in the short form of summary.
@@ -30,6 +31,8 @@ type scenario struct {
 	want    string
 	// leader, if set, is the leader's id, or "-" for none.
 	leader string
+	// stopped has every search reach its bound on work.
+	stopped bool
 	// flags must be among the flags, and says among the messages.
 	flags, says string
 }
@@ -51,7 +54,7 @@ func (s scenario) facts(t *testing.T) award.Facts {
 		s.change(&facts)
 	}
 	for _, typed := range s.answers {
-		c := evaluate(t, facts)
+		c := expect.Must(compare.Solve(new(facts), s.solver(t)))
 		if len(c.Questions) == 0 {
 			t.Fatalf("nothing is left for %s to answer: %s", typed, summary(c))
 		}
@@ -85,7 +88,7 @@ func play(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
-			c, err := compare.Bids(s.facts(t))
+			c, err := compare.Solve(new(s.facts(t)), s.solver(t))
 			if want, invalid := strings.CutPrefix(s.want, "invalid: "); invalid || err != nil {
 				if !invalid || err == nil || !strings.Contains(err.Error(), want) {
 					t.Fatalf("error %v, want %s", err, s.want)
@@ -209,8 +212,10 @@ func wellFormed(t fataler, c *award.Comparison) {
 	}
 	for i, lot := range append([]award.Lot{{Outcome: c.Outcome}}, c.Lots...) {
 		o, split := lot.Outcome, i == 0 && len(c.Lots) > 0
-		if o.Suppliers == nil || o.Review == nil || o.Flags == nil || (o.Status == award.NeedsReview) != (len(o.Review) > 0) ||
-			(o.Winner != nil) != (o.Status == award.Recommended && !split) || o.Winner != nil && *o.Winner != o.Suppliers[0].ID {
+		// A lot that depends on others is held up by their review, and may not go to its best bid.
+		joint := i > 0 && c.Allocation != nil
+		if o.Suppliers == nil || o.Review == nil || o.Flags == nil || (o.Status == award.NeedsReview) != (len(o.Review) > 0) && !joint ||
+			(o.Winner != nil) != (o.Status == award.Recommended && !split) || o.Winner != nil && *o.Winner != o.Suppliers[0].ID && !joint {
 			t.Fatalf("status, winner and review disagree, or a list is null: %s", outcome(o))
 		}
 		wellAsked(t, o)

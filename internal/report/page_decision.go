@@ -23,6 +23,8 @@ func (p *page) decision() {
 		p.write(tile, "Price", p.amount(c.Total), priceSource(winner))
 	} else if leader := c.LeadingBid(); leader != nil {
 		p.write(tile, "Leader's price, as read", p.amount(leader.Price), priceSource(leader))
+	} else if c.Total != nil && c.Allocation != nil {
+		p.write(tile, "Total", p.amount(c.Total), "sum of the orders, with rebates and freight")
 	} else if c.Total != nil {
 		p.write(tile, "Total", p.amount(c.Total), "sum of the winning bids")
 	}

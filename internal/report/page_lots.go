@@ -14,7 +14,7 @@ func (p *page) awards() {
 		return
 	}
 	p.section("awards", "Awards")
-	if shares := memo.Shares(p.c); p.c.Status == award.Recommended {
+	if shares := memo.Shares(p.c); p.c.Status == award.Recommended && p.c.Allocation == nil {
 		p.table("", "Awards by supplier")
 		p.write(`<th>Supplier</th><th class="n">§s won</th><th class="n">Total</th>`+endHead, p.lotNoun())
 		for _, share := range first(shares, maxBids) {

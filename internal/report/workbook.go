@@ -22,6 +22,7 @@ func Workbook(r *Run) (*xlsx.File, error) {
 		w.bids[w.c.Suppliers[i].ID] = i
 	}
 	w.summary()
+	w.sharing()
 	w.prices(w.lines())
 	w.scoring()
 	w.requirements()
@@ -141,6 +142,11 @@ func (w *workbook) summary() {
 			s.Put(5, text(w.lotVerdict(&lot)))
 		}
 		entry += len(lot.Suppliers)
+	}
+	if rest := w.beyondLots(); rest != nil {
+		s.Row(xlsx.Cell{}, text("Freight less rebates, and rounding"), derived(w.amount(rest), false, ""))
+		s.Put(6, source("The sheet Scenarios"))
+		total = fmt.Sprintf("SUM(C%d:C%d)", top, s.Next()-1)
 	}
 	s.Row()
 	w.totals(s, total)

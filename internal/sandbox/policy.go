@@ -109,6 +109,7 @@ const (
 var (
 	large   = limits{time: 5 * time.Minute, memory: 4 << 30, output: 1 << 30, scratch: 1 << 30}
 	onePage = limits{time: 2 * time.Minute, memory: 1 << 30, output: 4 << 20, scratch: 1 << 20}
+	search  = limits{time: 5 * time.Minute, memory: 4 << 30, output: 64 << 20, scratch: 1 << 20}
 	small   = limits{time: time.Minute, memory: 512 << 20, output: 1 << 20, scratch: 1 << 20}
 )
 
@@ -120,6 +121,8 @@ var policies = map[string]policy{
 	role.PDFReader: {binary: PDFBinary, entry: role.PDFReader, filters: stack(seccomp.JIT), limits: large, parts: pdfCode},
 	// It becomes Tesseract, whose libraries are loaded as it starts.
 	role.Recogniser: {binary: RoleBinary, entry: role.Recogniser, filters: stack(seccomp.Native), limits: onePage, parts: tesseract, result: role.WordsFile},
+	// It becomes CBC in the same way.
+	role.Solver: {binary: RoleBinary, entry: role.Solver, filters: stack(seccomp.Native), limits: search, parts: cbc, result: role.LogFile},
 
 	Probe:         {binary: RoleBinary, entry: Probe, filters: stack(seccomp.Probe), limits: small},
 	ProbeFiltered: {binary: RoleBinary, entry: Probe, filters: stack(seccomp.Role), limits: small},

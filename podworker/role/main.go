@@ -29,6 +29,7 @@ func main() {
 			return out, err
 		}),
 		role.Recogniser: {Work: role.Recognise},
+		role.Solver:     role.Handle(role.Solve),
 		role.Evaluator: role.Handle(func(facts award.Facts, _ fs.FS) (digest string, _ error) {
 			defer heap.SpareFor(&facts.Case)()
 			c, err := compare.Bids(facts)

@@ -108,6 +108,10 @@ func behind(c money.Currency, bid, best award.Standing) string {
 
 // align pads a table's cells: the supplier's name to the left, and figures to the right.
 func align(table [][]string) []string {
+	return alignBy(table, func(column int) bool { return column == 1 })
+}
+
+func alignBy(table [][]string, toLeft func(column int) bool) []string {
 	lines := make([]string, len(table))
 	for column := range table[0] {
 		widest := 0
@@ -115,7 +119,7 @@ func align(table [][]string) []string {
 			widest = max(widest, cells(row[column]))
 		}
 		for i, row := range table {
-			if pad := strings.Repeat(" ", widest-cells(row[column])); column == 1 {
+			if pad := strings.Repeat(" ", widest-cells(row[column])); toLeft(column) {
 				lines[i] += "  " + row[column] + pad
 			} else {
 				lines[i] += "  " + pad + row[column]

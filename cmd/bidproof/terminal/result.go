@@ -28,7 +28,8 @@ func result(w io.Writer, s *run.Summary) {
 	}
 	// The lots with no winner come first, so that they are not the ones left out.
 	var open, won []run.LotResult
-	for _, lot := range s.Lots {
+	lots := ranked(s)
+	for _, lot := range lots {
 		if lot.Winner == nil {
 			open = append(open, lot)
 		} else {
@@ -43,7 +44,8 @@ func result(w io.Writer, s *run.Summary) {
 		}
 		ranking(w, s, lot.Suppliers, lot.Winner, lot.Leader)
 	}
-	more(w, len(s.Lots), "lot")
+	more(w, len(lots), "lot")
+	sharing(w, s)
 	if len(s.Questions) == 0 { // as in a run that was stored without them
 		findings(w, "To settle", s.Review, "doubt")
 	}
@@ -91,6 +93,8 @@ func verdict(s *run.Summary) string {
 	switch {
 	case s.Status == award.NeedsReview:
 		return "needs review: " + lead(s) + figure.Count(cmp.Or(len(s.Questions), len(s.Review)), "question") + " to answer"
+	case s.Status == award.NoAward && s.Allocation != nil && s.Allocation.Total == nil:
+		return "no award: no allocation keeps every limit"
 	case s.Status == award.NoAward && len(s.Lots) > 0:
 		return "no award: some lot has no eligible bid"
 	case s.Status == award.NoAward:

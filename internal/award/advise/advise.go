@@ -45,7 +45,7 @@ func scrutinise(o *award.Outcome, field *match.Field, contest *decide.Contest) {
 	}
 	o.Flags, o.Screens = append(append([]award.Finding{}, o.Flags...), k.flags...), screens(o.Suppliers)
 	award.SortFindings(o.Flags)
-	if k.Winner() != nil {
+	if k.Winner() != nil && contest.Alone {
 		o.Sensitivity = k.sensitivity()
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/read"
 	"github.com/bidproof/bidproof/internal/read/protocol"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
@@ -39,7 +40,7 @@ func Facts(t testing.TB, caseYAML string, files map[string]string) award.Facts {
 // Evaluate returns the comparison of a case that must be valid.
 func Evaluate(t testing.TB, caseYAML string, files map[string]string) *award.Comparison {
 	t.Helper()
-	c, err := compare.Bids(Facts(t, caseYAML, files))
+	c, err := compare.Solve(new(Facts(t, caseYAML, files)), miptest.Solver(t))
 	if err != nil {
 		t.Fatal(err)
 	}

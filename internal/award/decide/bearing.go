@@ -16,11 +16,11 @@ import (
 
 // askAboutPassages holds up the award for the passages that bear on it: all the leader's, any that leave a
 // bid's figures unproven, and those of a rival that could move it.
-func (k *hearing) askAboutPassages() {
+func (k *hearing) askAboutPassages(rivals map[*price.Bid]bool) {
 	if len(k.all) == 0 {
 		return
 	}
-	rivals, referred := k.rivalsInReach(), map[string]int{}
+	referred := map[string]int{}
 	for _, c := range k.Contenders {
 		leads := slices.Contains(k.first, c)
 		if !leads && !rivals[c.Bid] && !slices.ContainsFunc(k.leftovers[c.Order], unproven) && !slices.ContainsFunc(k.general, unproven) {
@@ -67,7 +67,7 @@ func (m openMatter) finding(b *price.Bid) award.Finding {
 // rivalsInReach decides the award again with each rival at the least that its passages allow, and returns those that then
 // bear on it. A leader that is in doubt is taken as read, since an answer that unseats it brings the next bid's questions.
 func (k *hearing) rivalsInReach() map[*price.Bid]bool {
-	if len(k.first) == 0 && k.Status == award.NeedsReview || !slices.ContainsFunc(k.Contenders, func(c *Contender) bool { return slices.ContainsFunc(k.leftovers[c.Order], k.moves) }) {
+	if len(k.all) == 0 || len(k.first) == 0 && k.Status == award.NeedsReview || !slices.ContainsFunc(k.Contenders, func(c *Contender) bool { return slices.ContainsFunc(k.leftovers[c.Order], k.moves) }) {
 		return nil
 	}
 	field, moved := make([]*Contender, len(k.Contenders)), []*Contender{}

@@ -22,8 +22,11 @@ type Contest struct {
 	Index int
 	// Contenders is in the order of the outcome's suppliers, and Ranked is its first part.
 	Contenders, Ranked []*Contender
+	// Alone is set where no other part bears on it.
+	Alone bool
 	// Lowest is the lowest evaluated price among the ranked bids.
 	Lowest *big.Rat
+	won    *Contender
 	result award.Outcome
 }
 
@@ -36,12 +39,7 @@ type Contender struct {
 }
 
 // Winner returns the recommended bid, or nil.
-func (k *Contest) Winner() *Contender {
-	if k.result.Status != award.Recommended {
-		return nil
-	}
-	return k.Ranked[0]
-}
+func (k *Contest) Winner() *Contender { return k.won }
 
 // A hearing is a Contest that is being decided.
 type hearing struct {
@@ -55,7 +53,8 @@ type hearing struct {
 	// restated is set where the suppliers' own figures would not give the same outcome.
 	restated bool
 	// corrected holds the bids whose slips a person has settled.
-	corrected map[*price.Bid]bool
+	corrected     map[*price.Bid]bool
+	slipQuestions map[*price.Bid]award.Question
 }
 
 func contenders(cells []*price.Cell) []*Contender {
@@ -66,7 +65,8 @@ func contenders(cells []*price.Cell) []*Contender {
 	return field
 }
 
-func (e *judge) hold(index int) (*Contest, error) {
+// begin starts the hearing of a part.
+func (e *judge) begin(index int) (*hearing, error) {
 	k := &hearing{judge: e, review: []award.Finding{}, flags: []award.Finding{},
 		Contest: &Contest{Rule: Rule{method: e.Method, firstRules: e.Facts.FirstRules}, Index: index, Contenders: contenders(e.Rows[index].Cells)}}
 	for _, c := range k.Contenders {
@@ -77,17 +77,24 @@ func (e *judge) hold(index int) (*Contest, error) {
 			return nil, e.Invalid(c.Entry.At, "%s has no score for %s from 0 to its maximum; add one under the supplier's scores", c.Name, v.Unscored)
 		}
 	}
-	k.Verdict = k.Decide(k.Contenders)
+	k.askAboutSlips()
+	return k, nil
+}
+
+// decideAlone ends a hearing that no other bears on.
+func (k *hearing) decideAlone() {
+	k.Alone, k.Verdict = true, k.Decide(k.Contenders)
 	k.checkScope()
 	k.rank()
 	k.breakTie()
 	k.first = k.firstAsRead()
 	k.checkSlips()
 	k.reportDoubts()
-	k.askAboutPassages()
-	k.result = k.outcome()
-	return k.Contest, nil
+	k.askAboutPassages(k.rivalsInReach())
+	k.close()
 }
+
+func (k *hearing) close() { k.won, k.result = k.winner(), k.outcome() }
 
 // checkScope holds up a winner that might lose if the award is for more, or less, than the tabulation's base lines.
 func (k *hearing) checkScope() {
@@ -182,17 +189,14 @@ func (k *hearing) refer(f award.Finding, questions ...award.Question) {
 	k.review = append(k.review, f)
 }
 
-func (k *hearing) reportDoubts() {
-	threats := make(map[*Contender]bool, len(k.threats))
-	for _, c := range k.threats {
-		threats[c] = true
-	}
+// referDoubts puts the doubts of the bids that bear on the award into the review, and the others among the flags.
+func (k *hearing) referDoubts(bears func(*Contender) bool) (explained bool) {
 	// Of a supplier's several offers only the first is asked about, since its answer may leave nothing to ask.
-	explained, twinned := false, map[string]bool{}
+	twinned := map[string]bool{}
 	for _, c := range k.Contenders {
 		for _, r := range c.Doubts {
 			twin := r.Code == award.DuplicateBid && c.Twinned
-			if k.bears(k.Verdict, c, threats[c]) && (!twin || !twinned[c.Supplier]) {
+			if bears(c) && (!twin || !twinned[c.Supplier]) {
 				twinned[c.Supplier] = twinned[c.Supplier] || twin
 				k.refer(r.About(c.Subject), r.Questions...)
 				explained = true
@@ -201,6 +205,15 @@ func (k *hearing) reportDoubts() {
 			}
 		}
 	}
+	return explained
+}
+
+func (k *hearing) reportDoubts() {
+	threats := make(map[*Contender]bool, len(k.threats))
+	for _, c := range k.threats {
+		threats[c] = true
+	}
+	explained := k.referDoubts(func(c *Contender) bool { return k.bears(k.Verdict, c, threats[c]) })
 	tied := k.tied()
 	if k.Status == award.NeedsReview && !explained && tied == nil {
 		tied = slices.Clone(k.threats)

@@ -2,6 +2,7 @@
 //
 // A contest (contest.go) is one row, decided (verdict.go), ranked and reported (outcome.go). It is held up by slips that
 // change the winner (slips.go), by ties (tie.go), and by passages (passages.go) that bear on it (bearing.go).
+// Lots that depend on each other are decided together (allocate.go), as a problem for package allot (problem.go).
 package decide
 
 import (
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/allot"
 	"github.com/bidproof/bidproof/internal/award/ask"
 	"github.com/bidproof/bidproof/internal/award/price"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -28,6 +30,7 @@ type Decision struct {
 // A judge makes a decision.
 type judge struct {
 	*Decision
+	searcher *allot.Searcher
 	// all holds every passage, general those about no one bid, and leftovers each bid's own.
 	all, general []*leftover
 	leftovers    [][]*leftover
@@ -37,32 +40,40 @@ type judge struct {
 
 // Award holds a contest for each part. An error means that the case is invalid, unless an answer that the
 // decision's inquiry has met mends it in another round; so there is a decision even then.
-func Award(m *price.Matrix) (*Decision, error) {
-	e := &judge{Decision: &Decision{Matrix: m, Inquiry: m.Inquiry.Fork()}, leftovers: make([][]*leftover, len(m.Bids)), open: map[*price.Bid][]openMatter{}}
+// The searcher is used only where lots depend on each other.
+func Award(m *price.Matrix, searcher *allot.Searcher) (*Decision, error) {
+	e := &judge{searcher: searcher, Decision: &Decision{Matrix: m, Inquiry: m.Inquiry.Fork()}, leftovers: make([][]*leftover, len(m.Bids)), open: map[*price.Bid][]openMatter{}}
 	e.sortPassages()
+	together := e.dependent()
+	var hearings []*hearing
 	for i := range e.Parts {
-		k, err := e.hold(i)
+		k, err := e.begin(i)
 		if err != nil {
 			return e.Decision, err
 		}
-		e.Contests = append(e.Contests, k)
+		if hearings, e.Contests = append(hearings, k), append(e.Contests, k.Contest); together {
+			k.rank()
+		} else {
+			k.decideAlone()
+		}
 	}
-	e.Comparison = e.report()
+	c := &e.Comparison
+	if c.Outcome, c.Lots = e.Contests[0].result, []award.Lot{}; e.Split() {
+		if err := e.share(hearings, together).awardByPart(c); err != nil {
+			return e.Decision, err
+		}
+	}
+	e.Comparison = e.report(c)
 	return e.Decision, nil
 }
 
-func (e *judge) report() award.Comparison {
+// report adds to an outcome all that describes the case and the bids.
+func (e *judge) report(decided *award.Comparison) award.Comparison {
 	c := award.Comparison{
 		Schema: award.Schema, CaseID: e.ID, Description: e.Description, Currency: e.Currency,
 		EvaluationDate: e.EvaluationDate, TaxBasis: e.TaxBasis, Method: e.Method, Estimate: e.Estimate,
 		Requirements: e.Tested, AvailabilityChecked: e.Facts.Availability != nil,
-		Items: e.Catalog.Items, Outcome: e.Contests[0].result, Lots: []award.Lot{}, Notes: e.Notes,
-	}
-	if e.Split() {
-		c.Outcome, c.Lots = e.awardByPart(e.Contests), make([]award.Lot, len(e.Parts))
-		for i, k := range e.Contests {
-			c.Lots[i] = award.Lot{ID: e.Parts[i].ID, Outcome: k.result}
-		}
+		Items: e.Catalog.Items, Outcome: decided.Outcome, Lots: decided.Lots, Allocation: decided.Allocation, Scenarios: decided.Scenarios, Notes: e.Notes,
 	}
 	for i := range c.Suppliers {
 		out := &c.Suppliers[i]

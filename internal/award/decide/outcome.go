@@ -28,7 +28,7 @@ func (k *hearing) outcome() award.Outcome {
 		o.Suppliers[i] = k.describe(c)
 	}
 	if w := k.winner(); w != nil {
-		o.Winner, o.Total = new(w.ID), o.Suppliers[0].Price
+		o.Winner, o.Total = new(w.ID), o.Bid(w.ID).Price
 	}
 	return o
 }

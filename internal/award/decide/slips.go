@@ -11,32 +11,40 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 )
 
-// checkSlips decides the award again by the suppliers' own figures, and reports each slip.
-func (k *hearing) checkSlips() {
-	if !slices.ContainsFunc(k.Contenders, func(c *Contender) bool { return len(c.Slips) > 0 }) {
+// askAboutSlips finds which of the slips that the unit prices correct a person has settled.
+func (k *hearing) askAboutSlips() {
+	if k.Rows[k.Index].Stated == nil {
 		return
 	}
-	questions := map[*price.Bid]award.Question{}
-	k.corrected = map[*price.Bid]bool{}
+	k.corrected, k.slipQuestions = map[*price.Bid]bool{}, map[*price.Bid]award.Question{}
 	for _, c := range k.Contenders {
-		if len(c.Slips) > 0 && k.Method.Arithmetic == tender.UnitPriceGoverns {
+		if len(c.Slips) > 0 {
 			d := k.slipDoubt(c)
-			questions[c.Bid] = k.Inquiry.Question(c.Subject, d, c.Slips[0].Text())
-			k.corrected[c.Bid] = k.Inquiry.Answer(questions[c.Bid], d, c.ID) != nil
+			k.slipQuestions[c.Bid] = k.Inquiry.Question(c.Subject, d, c.Slips[0].Text())
+			k.corrected[c.Bid] = k.Inquiry.Answer(k.slipQuestions[c.Bid], d, c.ID) != nil
 		}
 	}
-	outcome, changes := "", map[*price.Bid]bool{}
-	if k.Method.Arithmetic == tender.UnitPriceGoverns {
-		outcome, changes = k.restate()
+}
+
+// checkSlips decides the award again by the suppliers' own figures, and reports each slip.
+func (k *hearing) checkSlips() {
+	if k.Rows[k.Index].Stated == nil {
+		k.reportSlips("", nil)
+		return
 	}
+	k.reportSlips(k.restate())
+}
+
+// reportSlips asks about those of the bids that could change the award, to an outcome, and flags the others.
+func (k *hearing) reportSlips(outcome string, changes map[*price.Bid]bool) {
 	for _, c := range k.Contenders {
 		if len(c.Slips) == 0 {
 			continue
 		}
 		switch f := c.Slips[0].About(c.Subject); {
-		case changes[c.Bid] && !k.corrected[c.Bid]:
+		case changes[c.Bid] && k.stated(c.Cell) != nil:
 			f.Code, f.Message = award.ArithmeticChangesWinner, f.Message+" By the stated figures, "+outcome+"."
-			k.refer(f, questions[c.Bid])
+			k.refer(f, k.slipQuestions[c.Bid])
 			k.restated = true
 		case k.Method.Arithmetic != tender.ExtendedGoverns:
 			f.Message += " The unit prices were used."

@@ -15,9 +15,39 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 )
 
-// awardByPart returns the outcome of a split award as a whole, from the contest for each part.
-func (e *judge) awardByPart(contests []*Contest) award.Outcome {
-	o := award.Outcome{Status: award.Recommended, Budget: e.Budget, Review: []award.Finding{}, Flags: []award.Finding{}}
+// awardByPart gives a comparison the outcome of a split award, its lots and its scenarios.
+func (s *sharing) awardByPart(c *award.Comparison) error {
+	variants, err := s.variants()
+	if err != nil {
+		return err
+	}
+	if s.joint {
+		for _, b := range s.Bids {
+			s.matters(b)
+		}
+	}
+	if s.Inquiry.SettlesMore(s.Field.Inquiry) {
+		return nil // There will be another round, so the solver would work in vain.
+	}
+	j := &joint{}
+	if s.joint {
+		if j, err = s.allocate(); err != nil {
+			return err
+		}
+		c.Allocation = &j.Allocation
+	}
+	c.Outcome = s.addUp(s.Contests, j)
+	for i, k := range s.Contests {
+		c.Lots = append(c.Lots, award.Lot{ID: s.Parts[i].ID, Outcome: k.result})
+	}
+	c.Scenarios, err = s.scenarios(variants, &c.Outcome)
+	j.Searched = len(s.searcher.Searches) > 0
+	return err
+}
+
+// addUp returns the outcome of a split award as a whole, from the contest for each part.
+func (e *judge) addUp(contests []*Contest, j *joint) award.Outcome {
+	o := award.Outcome{Status: award.Recommended, Budget: e.Budget, Review: append([]award.Finding{}, j.review...), Flags: append([]award.Finding{}, j.flags...), Questions: j.questions}
 	winners := make([]*Contender, len(contests))
 	sums := make([]bidSum, len(e.Bids))
 	for i, b := range e.Bids {
@@ -33,7 +63,11 @@ func (e *judge) awardByPart(contests []*Contest) award.Outcome {
 			sums[c.Order].add(c)
 		}
 	}
-	total := e.testTotal(&o, winners, e.Budget, "")
+	total := sumOf(winners)
+	if j.solution != nil && j.solution.Best() != nil && !j.held {
+		total = j.solution.total
+	}
+	e.testTotal(&o, total, winners, e.Budget, "")
 	e.testLotTotals(&o, winners)
 	for _, q := range o.Questions {
 		questions.Add(q)
@@ -41,7 +75,7 @@ func (e *judge) awardByPart(contests []*Contest) award.Outcome {
 	award.SortFindings(o.Review)
 	o.Questions = questions.InOrderOf(o.Review)
 	switch {
-	case len(o.Review) > 0:
+	case len(o.Review) > 0 || j.held:
 		o.Status = award.NeedsReview
 	case slices.Contains(winners, nil):
 		o.Status = award.NoAward
@@ -52,24 +86,34 @@ func (e *judge) awardByPart(contests []*Contest) award.Outcome {
 	return o
 }
 
-// testTotal adds up the winners' prices, and asks for review if they exceed a budget or might. A part with no winner has nil.
-func (e *judge) testTotal(o *award.Outcome, winners []*Contender, budget *money.Decimal, lot string) span.Span {
-	total := span.Zero()
-	ids, seen := []string{}, map[*price.Bid]bool{}
+// sumOf adds up the winners' prices. A part with no winner has nil.
+func sumOf(winners []*Contender) span.Span {
+	total, seen := span.Zero(), map[*price.Bid]bool{}
 	for _, w := range winners {
 		if w == nil {
 			continue
 		}
 		price := w.Price
 		if !seen[w.Bid] {
-			seen[w.Bid], ids = true, append(ids, w.ID)
+			seen[w.Bid] = true
 		} else if w.Shared.Sign() != 0 {
 			price.Hi = rat.Max(rat.Sub(price.Hi, w.Shared), cmp.Or(price.Shown, price.Lo))
 		}
 		total = total.Plus(price)
 	}
+	return total
+}
+
+// testTotal asks for review if what some winners are paid exceeds a budget, or might.
+func (e *judge) testTotal(o *award.Outcome, total span.Span, winners []*Contender, budget *money.Decimal, lot string) {
 	if budget == nil || total.Hi.Cmp(budget.Rat()) <= 0 {
-		return total
+		return
+	}
+	ids := []string{}
+	for _, w := range winners {
+		if w != nil && !slices.Contains(ids, w.ID) {
+			ids = append(ids, w.ID)
+		}
 	}
 	name := "the budget"
 	if lot != "" {
@@ -91,7 +135,6 @@ func (e *judge) testTotal(o *award.Outcome, winners []*Contender, budget *money.
 		o.Review = append(o.Review, award.Finding{Code: award.AwardOverBudget, Suppliers: ids, Message: message, Questions: []string{q.ID}})
 		o.Questions = append(o.Questions, q)
 	}
-	return total
 }
 
 // testLotTotals holds the winners of a lot's items against that lot's budget, where items are awarded singly.
@@ -106,7 +149,8 @@ func (e *judge) testLotTotals(o *award.Outcome, winners []*Contender) {
 		}
 	}
 	for _, lot := range e.Lots {
-		e.testTotal(o, byLot[e.Catalog.Fold(lot.ID)], lot.Budget, lot.ID)
+		own := byLot[e.Catalog.Fold(lot.ID)]
+		e.testTotal(o, sumOf(own), own, lot.Budget, lot.ID)
 	}
 }
 

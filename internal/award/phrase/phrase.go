@@ -36,6 +36,9 @@ func Listing(names []string, count int) string {
 	return strings.Join(names, "")
 }
 
+// Number is Grouped for a fraction, to at most six places.
+func Number(r *big.Rat) string { return Grouped(money.Round(r, 6)) }
+
 // Grouped writes a number with commas and no trailing zeros.
 func Grouped(d money.Decimal) string { return d.Trim().Grouped() }
 

@@ -37,6 +37,9 @@ type Cell struct {
 	// Partial is the price of what an incomplete bid does price.
 	Partial *big.Rat
 
+	// amounts is nil where they are all the price.
+	amounts *Amounts
+
 	// Overdrawn is an answer that takes the price below zero.
 	Overdrawn *award.Reply
 
@@ -61,9 +64,13 @@ func (e *pricer) priceCell(b *Bid, part int, asStated bool) *Cell {
 		case reach.State == Ineligible:
 			reach = *other
 		default:
+			reach.amounts = new(reach.Amounts().Or(other.Amounts()))
 			reach.Price, reach.Cost, reach.Points = reach.Price.Or(other.Price), reach.Cost.Or(other.Cost), reach.Points.Or(other.Points)
 			reach.Shared = rat.Min(reach.Shared, other.Shared)
 		}
+	}
+	if len(b.Versions) > 1 {
+		c.amounts = new(c.Amounts().Or(reach.Amounts()))
 	}
 	c.Price.Lo, c.Price.Hi, c.Cost.Lo, c.Cost.Hi = reach.Price.Lo, reach.Price.Hi, reach.Cost.Lo, reach.Cost.Hi
 	c.Points.Lo, c.Points.Hi, c.Shared = reach.Points.Lo, reach.Points.Hi, reach.Shared

@@ -93,6 +93,7 @@ func (e *pricer) rateFor(v *Version, c money.Currency, at offer.Place) span.Span
 func (e *pricer) readCharges(v *Version) {
 	zero := span.Zero()
 	v.charges = charges{kept: span.One(), freight: zero, extra: zero, running: zero}
+	v.OrderTerms.freight = zero
 	v.Rate = e.rateFor(v, v.Currency, cmp.Or(v.Terms[offer.Price].At, v.At))
 	v.Tax = e.taxFactor(v)
 	if _, stated := v.Terms[offer.DiscountPercent]; stated {
@@ -152,7 +153,9 @@ func (e *pricer) readFreight(v *Version) {
 			v.freight = span.Perhaps(span.Anything())
 		}
 		if e.Split() && !v.freight.IsZero() {
-			if t.Number == nil || e.ask(v.bid, &v.Doubts, v.costDoubt(offer.Freight),
+			if !e.Facts.NoOrderTerms {
+				v.OrderTerms.freight = v.freight
+			} else if t.Number == nil || e.ask(v.bid, &v.Doubts, v.costDoubt(offer.Freight),
 				"freight of %s is for the whole bid, so no lot counts it (%s)", phrase.TermText(t), v.bid.Cite(t.At)) == nil {
 				v.extra = span.Perhaps(v.freight)
 			}

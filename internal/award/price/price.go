@@ -37,7 +37,10 @@ func (e *pricer) priceUp(c *Cell, part int, total span.Span) {
 		t := v.Terms[offer.DiscountPercent]
 		c.Step(award.StepDiscount, "Less "+phrase.TermText(t)+"% discount", total, v.Currency, t.At)
 	}
-	lot := v.lotFreight[part]
+	if !e.Split() {
+		total = e.orderWhole(c, total)
+	}
+	order, lot := total, v.lotFreight[part]
 	if freight := v.freight.Plus(span.Exactly(lot.Value.Rat())); !freight.IsZero() {
 		total = total.Plus(freight)
 		if freight.Shown != nil && freight.Shown.Sign() != 0 {
@@ -67,9 +70,12 @@ func (e *pricer) priceUp(c *Cell, part int, total span.Span) {
 	extra.Shown = new(big.Rat)
 	c.Shared = extra.Hi
 	c.Price = total.Plus(extra).Through(e.Round)
+	if e.Split() {
+		c.takeApart(part, order, span.Exactly(lot.Value.Rat()), tax)
+	}
 	if c.Price.Shown != nil && money.Rounded(c.Price.Shown, 0).Magnitude() > 24 {
 		c.Doubts.Add(award.UnreadableProposal, "the price comes to an amount that no real bid could (%s)", c.Source)
-		c.Price, c.Working, c.State = span.Anything(), nil, Undecided
+		c.Price, c.amounts, c.Working, c.State = span.Anything(), nil, nil, Undecided
 	}
 
 	c.Cost = c.Price

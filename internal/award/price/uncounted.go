@@ -63,7 +63,7 @@ func (e *pricer) findUncounted(v *Version) {
 	for _, name := range slices.Sorted(maps.Keys(v.Terms)) {
 		t := looseTerm{v.Terms[name], name, strings.Fields(notation.Words(name))}
 		switch rebate := t.mentions(rebateWords); {
-		case e.named[name] || slices.Contains(countedTerms, name):
+		case e.named[name] || slices.Contains(countedTerms, name) || slices.Contains(v.OrderTerms.names, name):
 		case strings.Contains(totalNames, "|"+name+"|") && v.number(name) != nil:
 			totals = append(totals, name)
 		case t.Bool != nil && t.Number == nil, t.measured(), t.Number != nil && t.Number.Sign() == 0:
@@ -120,7 +120,7 @@ func (e *pricer) worth(v *Version, t looseTerm) span.Span {
 
 // excess returns what a grand total holds beyond the base, the stated charges, the loose costs and the tax.
 func (e *pricer) excess(v *Version, name string, loose span.Span) *big.Rat {
-	known := v.wholeBase().Times(v.kept).Plus(v.freight).Plus(v.extra).Plus(loose)
+	known := v.wholeBase().Times(v.kept).Plus(v.freight).Plus(v.OrderTerms.freight).Plus(v.extra).Plus(loose)
 	for _, f := range v.lotFreight {
 		known = known.Plus(span.Exactly(f.Value.Rat()))
 	}

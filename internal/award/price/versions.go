@@ -32,12 +32,16 @@ type Version struct {
 	pricedLines
 	charges
 	scoring
-	Tests []award.Test
+	OrderTerms OrderTerms
+	Tests      []award.Test
 	// Open is set where a requirement cannot be tested, and Untimed where the deadline was not.
 	Open, Untimed    bool
 	Failures, Doubts ask.Reasons
 	OwnNotes         []offer.Note
 }
+
+// Points returns what the criteria give the offer.
+func (v *Version) Points() span.Span { return v.points }
 
 // note adds a remark to the bid, up to a number that a person would read.
 func (v *Version) note(at offer.Place, format string, args ...any) {
@@ -93,6 +97,7 @@ func (e *pricer) newVersion(b *Bid, o *offer.Offer, matched catalog.Matching, un
 	v := &Version{Offer: o, bid: b, Currency: cmp.Or(match.NamedCurrency(o), b.Currency), unconfirmed: unconfirmed}
 	e.readCharges(v)
 	e.priceLines(v, matched)
+	e.readOrderTerms(v)
 	e.findUncounted(v)
 	e.score(v)
 	e.test(v)

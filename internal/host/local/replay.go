@@ -13,6 +13,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/sandbox"
 	"github.com/bidproof/bidproof/internal/sandbox/selftest"
+	"github.com/bidproof/bidproof/internal/sandbox/solver"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/stage/work"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
@@ -65,7 +66,7 @@ func Replay(ctx context.Context, box *sandbox.Sandbox, dir audit.Dir, v *audit.V
 			return id != v.Evidence.RunID
 		})
 	}
-	return v.Replay(facts)
+	return v.Replay(facts, solver.Confined(ctx, box, new([]evidence.Process)))
 }
 
 // reparse takes the case from its file again, but for what admission fixed.

@@ -35,6 +35,8 @@ type Result struct {
 	Total       *money.Decimal     `json:"total"`
 	Suppliers   []award.Standing   `json:"suppliers"`
 	Lots        []LotResult        `json:"lots"`
+	Allocation  *award.Allocation  `json:"allocation,omitempty"`
+	Scenarios   []award.Scenario   `json:"scenarios,omitempty"`
 	Review      []award.Finding    `json:"review"`
 	Answered    []award.Answered   `json:"answered,omitempty"`
 	Flags       []award.Finding    `json:"flags"`

@@ -16,6 +16,9 @@ func Method(c *award.Comparison) string {
 	if c.Split() {
 		text = fmt.Sprintf("Each %s is awarded alone, to the eligible bid with %s.", LotNoun(c), best(c))
 	}
+	if c.Allocation != nil {
+		text = jointMethod(c)
+	}
 	var weights []string
 	if m.Price != nil && m.Type == tender.Weighted {
 		weights = append(weights, fmt.Sprintf("price (%s, by the %s formula)", m.Price.Weight.Trim(), m.Price.Formula))
@@ -46,6 +49,11 @@ func Requirements(c *award.Comparison) []string {
 	rules := []string{}
 	if c.Split() && c.Budget != nil {
 		rules = append(rules, "Overall budget (at most "+figure.Amount(c.Currency, c.Budget)+")")
+	}
+	if c.Allocation != nil {
+		for _, l := range c.Allocation.Limits {
+			rules = append(rules, "Limit ("+l.Rule+")")
+		}
 	}
 	for _, r := range c.Requirements {
 		rules = append(rules, prose.Clip(r.Label, MaxName)+" ("+prose.Clip(r.Rule, MaxName)+")")

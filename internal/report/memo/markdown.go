@@ -25,6 +25,7 @@ func Markdown(c *award.Comparison, a Analysis, caveats ...string) string {
 	d.questions()
 	if c.Split() {
 		d.shares()
+		d.sharing()
 		d.lots()
 	} else {
 		d.bids()
@@ -168,7 +169,7 @@ func (d *document) bids() {
 
 func (d *document) shares() {
 	shares := Shares(d.c)
-	if d.c.Status != award.Recommended {
+	if d.c.Status != award.Recommended || d.c.Allocation != nil {
 		return
 	}
 	var rows [][]string
@@ -212,6 +213,8 @@ func (d *document) lots() {
 			if c.Status != award.Recommended {
 				row[4] = "Best eligible bid"
 			}
+		} else if lot.Status == award.NoAward && lot.Count((*award.Bid).IsEligible) > 0 {
+			row[4] = "No award"
 		} else if lot.Status == award.NeedsReview {
 			row[4] = "Needs review"
 			if b := lot.LeadingBid(); b != nil {

@@ -23,6 +23,8 @@ func Headline(c *award.Comparison) string {
 		return "Do not award yet: " + Name(b) + " leads" + costing(c, b.Price, " at %s, if everything stands as read.")
 	case c.Status == award.NeedsReview:
 		return "Do not award yet: the result needs review."
+	case c.Status == award.NoAward && c.Allocation != nil && c.Allocation.Total == nil:
+		return "Make no award: no allocation keeps every limit."
 	case c.Status == award.NoAward && c.Split():
 		return fmt.Sprintf("No complete award is possible: no bid is eligible for %d of %s.", len(lotsWith(c, award.NoAward)), figure.Count(len(c.Lots), LotNoun(c)))
 	case c.Status == award.NoAward:
@@ -59,6 +61,8 @@ func Reason(c *award.Comparison) string {
 			}
 		}
 		return "A person must answer " + figure.Count(len(c.Questions), "question") + " (" + strings.Join(doubts, "; ") + ")."
+	case c.Status == award.NoAward && conflict(c) != "":
+		return "The eligible bids cannot meet " + conflict(c) + "."
 	case c.Status == award.NoAward && c.Split():
 		return "That leaves " + series(lotsWith(c, award.NoAward), 5) + " without a supplier."
 	case len(c.Suppliers) == 0:
@@ -67,6 +71,10 @@ func Reason(c *award.Comparison) string {
 		return "The only bid does not meet the requirements."
 	case c.Status == award.NoAward:
 		return "None of the " + figure.Count(len(c.Suppliers), "bid") + " meets every requirement."
+	case c.Allocation != nil && !c.Allocation.Proven:
+		return join("It is the best allocation that was found, and a person has accepted it.", inContext(c, "The total"))
+	case c.Allocation != nil:
+		return join("No other allocation that keeps every limit and term is better.", inContext(c, "The total"))
 	case c.Split():
 		return join(fmt.Sprintf("Each %s goes to the eligible bid with %s for it.", LotNoun(c), best(c)), inContext(c, "The total"))
 	}
@@ -156,7 +164,7 @@ type Share struct {
 	// Bid is the supplier's bid for the first of its Lots.
 	Bid  *award.Bid
 	Lots []string
-	// Total is nil where a doubt leaves the price of one of the lots open.
+	// Total is what it is paid, or nil where a doubt leaves the price of one of the lots open.
 	Total *money.Decimal
 }
 
@@ -178,6 +186,11 @@ func Shares(c *award.Comparison) []Share {
 			share.Total = nil
 		} else if share.Total != nil {
 			*share.Total = share.Total.Add(*w.Price)
+		}
+	}
+	if c.Allocation != nil && shares != nil {
+		for _, o := range c.Allocation.Orders {
+			shares[index[o.Supplier]].Total = &o.Price
 		}
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return len(b.Lots) - len(a.Lots) })
@@ -220,6 +233,8 @@ func WhyLost(c *award.Comparison, o *award.Outcome, b *award.Bid) string {
 		return "A doubt leaves its eligibility open."
 	case w == nil || w.ID == b.ID:
 		return ""
+	case lost(c, o, w, b) != "":
+		return lost(c, o, w, b)
 	case Tied(c, w, b):
 		return "It is level with the recommended bid, and the tie goes to " + tieRule(c, w) + "."
 	case b.Score != nil && w.Score != nil:

@@ -12,8 +12,10 @@ const (
 	PDFReader = "pdf-reader"
 	// Recogniser finds the words in one picture that a PDFReader made.
 	Recogniser = "recogniser"
-	Evaluator  = "evaluator"
-	Writer     = "writer"
+	// Solver proposes an allocation, where lots depend on each other.
+	Solver    = "solver"
+	Evaluator = "evaluator"
+	Writer    = "writer"
 )
 
 // Compile, as the PDF reader's only argument, writes its engine's code to the folder of its own path and CodeSuffix.

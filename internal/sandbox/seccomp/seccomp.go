@@ -22,7 +22,7 @@ const (
 	Role Filter = "role"
 	// JIT is Role with executable mappings, for a role that runs WebAssembly as machine code.
 	JIT Filter = "jit"
-	// Native is JIT with the heap of a C program.
+	// Native is JIT with what a C program asks for: its heap, its working folder and its own use of time.
 	Native Filter = "native"
 	// Probe is Role with the calls that the probe tries, so that their refusal is not the filter's doing.
 	Probe Filter = "probe"

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/bidproof/bidproof/internal/award/mip"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/sandbox"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/solver"
 )
 
 // A Finding is one line of a diagnosis.
@@ -52,7 +55,7 @@ func Diagnose(ctx context.Context) []Finding {
 		if !findings[len(findings)-1].OK {
 			return findings
 		}
-		return append(findings, diagnoseScans(ctx, s), Finding{Subject: "Confinement", OK: true, Detail: fmt.Sprintf("all %d checks pass", len(checks))})
+		return append(findings, diagnoseScans(ctx, s), diagnoseSolver(ctx, s), Finding{Subject: "Confinement", OK: true, Detail: fmt.Sprintf("all %d checks pass", len(checks))})
 	}
 	for _, c := range checks {
 		if !c.Passed {
@@ -86,6 +89,22 @@ func diagnoseScans(ctx context.Context, s *sandbox.Sandbox) Finding {
 	}
 	parts, _ := s.Parts(role.Recogniser)
 	return Finding{Subject: "Scans", OK: true, Detail: parts[0] + " started confined and answered"}
+}
+
+// diagnoseSolver has the solver take the cheaper of two choices.
+func diagnoseSolver(ctx context.Context, s *sandbox.Sandbox) Finding {
+	answer, err := solver.Confined(ctx, s, new([]evidence.Process))(&mip.Program{
+		Columns: []mip.Column{{Cost: 2}, {Cost: 1}},
+		Rows:    []mip.Row{{Terms: []mip.Term{{Column: 0, Factor: 1}, {Column: 1, Factor: 1}}, Sense: mip.Equal, Bound: 1}},
+	})
+	if err == nil && !slices.Equal(answer.Values, []float64{0, 1}) {
+		err = mip.ErrFalse
+	}
+	if err != nil {
+		return Finding{Subject: "Solver", OK: true, Lack: true, Detail: "awards under limits will fail, since " + err.Error()}
+	}
+	parts, _ := s.Parts(role.Solver)
+	return Finding{Subject: "Solver", OK: true, Detail: parts[0] + " started confined and answered"}
 }
 
 // remedy picks the first known fault that fits the error and the kernel's settings, which it only reads.

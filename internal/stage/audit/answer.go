@@ -86,7 +86,10 @@ func (v *Verified) Answer(r Reply) (*run.Order, error) {
 	if problems == nil {
 		facts := v.Facts.Facts
 		facts.Answers = slices.Concat(facts.Answers, o.Answers)
-		_, problems = compare.Bids(facts)
+		// The new run has the solver, which is needed only once the answers have been found to fit.
+		if _, err := compare.Bids(facts); !errors.Is(err, award.ErrUnsolved) {
+			problems = err
+		}
 	}
 	if problems != nil {
 		return nil, run.AsError(run.InvalidInput, problems)

@@ -32,7 +32,7 @@ var ErrOvertaken = errors.New("someone else has just decided, so this was not re
 // A Choice is what a person decides.
 type Choice struct {
 	// Awards holds one supplier's id, or LOT=ID for the lots of a split award. Lots that it
-	// leaves out go as recommended.
+	// leaves out go as recommended, or as in the best allocation where they depend on each other.
 	Awards  []string `json:"awards,omitempty"`
 	NoAward bool     `json:"no_award,omitempty"`
 	By      string   `json:"-"`
@@ -74,8 +74,8 @@ func Decide(ctx context.Context, d Dir, trusted []attest.PublicKey, signer attes
 		return nil, err
 	}
 	made := &Decision{Decision: decision, Digest: store.Digest(envelope)}
-	if uncopied != nil {
-		made.Warning = "The decision stands, but the store could not take its copy, so its removal would not show; keep its digest, and see whether the disk is full."
+	if made.Warning = v.consequences(awards); uncopied != nil {
+		made.Warning = strings.TrimSpace(made.Warning + " The decision stands, but the store could not take its copy, so its removal would not show; keep its digest, and see whether the disk is full.")
 	}
 	return made, nil
 }
@@ -95,6 +95,9 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 		return map[string]string{}, nil
 	}
 	lots, awards, named := run.Lots(comparison), recommended(comparison), map[string]bool{}
+	if comparison.Allocation != nil {
+		awards = leaders(comparison)
+	}
 	for _, text := range c.Awards {
 		lot, supplier, err := pick(lots, text)
 		if err != nil {
@@ -108,7 +111,7 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 		}
 	}
 	for _, lot := range lots {
-		if lot.Status == award.NeedsReview && !named[lot.ID] {
+		if lot.Status == award.NeedsReview && !named[lot.ID] && awards[lot.ID] == "" {
 			return nil, fmt.Errorf("lot %s needs review too; add %[1]s=ID, or %[1]s=%s to leave it unawarded", lot.ID, None)
 		}
 	}
@@ -142,6 +145,9 @@ func kind(c *award.Comparison, awards map[string]string) run.DecisionKind {
 	}
 	if c.Status != award.NeedsReview {
 		return run.Overrides
+	}
+	if c.Allocation != nil && len(awards) > 0 {
+		return jointKind(c, awards)
 	}
 	overBudget := slices.ContainsFunc(c.Review, func(f award.Finding) bool { return f.Code == award.AwardOverBudget })
 	for _, lot := range run.Lots(c) {

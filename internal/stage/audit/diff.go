@@ -26,7 +26,7 @@ type Difference struct {
 func Diff(a, b *Run) Difference {
 	d := Difference{
 		Schema: "bidproof/diff/1",
-		Files:  changesIn(a, b, files), Rules: changesIn(a, b, rules, needs), Offers: changesIn(a, b, offers), Results: changesIn(a, b, outcome, reasons),
+		Files:  changesIn(a, b, files), Rules: changesIn(a, b, rules, needs), Offers: changesIn(a, b, offers), Results: changesIn(a, b, outcome, allocation, reasons, scenarios),
 	}
 	if len(d.Rules) > 0 { // else any change to the requirements is only one of wording
 		d.Rules = changesIn(a, b, requirements, rules)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/version"
 	"github.com/bidproof/bidproof/internal/stage/gates"
@@ -56,13 +57,19 @@ func shortened(all []string) []string {
 }
 
 func (v *Verified) recompute() error {
-	return v.judge(v.against(v.Facts.Facts, run.ComparisonFile, "the facts"))
+	return v.judge(v.against(v.Facts.Facts, nil, run.ComparisonFile, "the facts"))
 }
 
-// Replay holds the run against facts that were read again from its originals.
-func (v *Verified) Replay(facts award.Facts) error {
+// Replay holds the run against facts that were read again from its originals. Where lots depend on each other, it solves again.
+func (v *Verified) Replay(facts award.Facts, solver mip.Solver) error {
 	const published, source = "the run", "the originals"
-	d := v.against(facts, published, source)
+	if facts.Searches = nil; v.Facts.Searches != nil {
+		// A solver that cannot be used says nothing against the run.
+		if _, err := compare.Solve(&facts, solver); errors.As(err, new(*award.SolverError)) {
+			return fmt.Errorf("the award could not be solved again: %w", errors.Unwrap(err))
+		}
+	}
+	d := v.against(facts, solver, published, source)
 	d.details = append(d.details, sentences(changes(stated(v.Facts.Readings), stated(facts.Readings)), published, source)...)
 	return v.judge(d)
 }
@@ -75,26 +82,40 @@ func noComparison(source string, cause error) differences {
 }
 
 // against evaluates facts by this release's rules. published and source name the two sides in its sentences.
-func (r *Run) against(facts award.Facts, published, source string) differences {
-	c, err := compare.Bids(facts)
+func (r *Run) against(facts award.Facts, solver mip.Solver, published, source string) differences {
+	d, today := r.differences(facts, solver, published, source)
+	if d.outcome == nil || r.Comparison.Scenarios != nil || r.Comparison.Allocation != nil {
+		return d
+	}
+	// A run from before some rules is right if it follows those of its day. What today's would give is a detail.
+	facts.NoOrderTerms = true
+	then, _ := r.differences(facts, nil, published, source)
+	if then.outcome != nil && r.Comparison.Questions == nil {
+		facts.FirstRules = true
+		then, _ = r.differences(facts, nil, published, source)
+	}
+	if then.outcome != nil {
+		return d
+	}
+	then.details = append(then.details, fmt.Sprintf("%s follows the rules of its own release; in a new run, %s would give %s", published, source, today))
+	return then
+}
+
+// differences also says in a few words what the facts give.
+func (r *Run) differences(facts award.Facts, solver mip.Solver, published, source string) (_ differences, gives string) {
+	c, err := compare.Solve(&facts, solver)
 	if err != nil {
-		return noComparison(source, err)
+		return noComparison(source, err), "an award in which the lots depend on each other"
 	}
 	own := &Run{Facts: run.Facts{Facts: facts}, Comparison: *c}
 	d := differences{
-		outcome: sentences(changesIn(r, own, outcome, winners), published, source),
+		outcome: sentences(changesIn(r, own, outcome, winners, allocation), published, source),
 		details: sentences(changesIn(r, own, reasons, rules, needs, offers), published, source),
 	}
-	// A run with no list of questions is right if it follows the rules of its day. What today's would give is a detail.
-	if d.outcome != nil && r.Comparison.Questions == nil && !facts.FirstRules {
-		facts.FirstRules = true
-		if then := r.against(facts, published, source); then.outcome == nil {
-			today := strings.TrimSpace(string(c.Status) + " " + deref(c.Winner) + findings(c.Review))
-			then.details = append(then.details, fmt.Sprintf("%s follows the rules of its own release; in a new run, %s would give %s", published, source, today))
-			return then
-		}
+	if r.Comparison.Scenarios != nil {
+		d.details = append(d.details, sentences(changesIn(r, own, scenarios), published, source)...)
 	}
-	return d
+	return d, strings.TrimSpace(string(c.Status) + " " + deref(c.Winner) + findings(c.Review))
 }
 
 func sentences(changes []Change, published, source string) (all []string) {

@@ -60,11 +60,11 @@ func TestOnlyARunFromBeforeThereWereQuestionsIsJudgedByTheRulesOfItsDay(t *testi
 		then.FirstRules = true
 		v := audit.Verified{Run: &audit.Run{Facts: run.Facts{Facts: facts}, Comparison: *expect.Must(compare.Bids(then))}}
 		v.Evidence.Program, v.Attested.Program = "an earlier release", "an earlier release"
-		if err := v.Replay(facts); !errors.Is(err, audit.ErrNotReproduced) {
+		if err := v.Replay(facts, nil); !errors.Is(err, audit.ErrNotReproduced) {
 			t.Errorf("a run with questions may follow the first rules: %s: %v", yaml, err)
 		}
 		v.Comparison.Questions = nil
-		if err := v.Replay(facts); err != nil || !strings.Contains(strings.Join(v.Differences, "\n"), "in a new run") {
+		if err := v.Replay(facts, nil); err != nil || !strings.Contains(strings.Join(v.Differences, "\n"), "in a new run") {
 			t.Errorf("%s: %v, with the differences %q", yaml, err, v.Differences)
 		}
 	}

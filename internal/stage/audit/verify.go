@@ -189,6 +189,7 @@ func (r *Run) summarized() error {
 	}
 	whole := run.LotResult{Status: s.Status, Winner: s.Winner, Leader: s.Leader, Suppliers: s.Suppliers}
 	if !same(whole, award.Lot{Outcome: c.Outcome}) || !slices.EqualFunc(s.Lots, c.Lots, same) ||
+		!reflect.DeepEqual(s.Allocation, c.Allocation) || !reflect.DeepEqual(s.Scenarios, c.Scenarios) ||
 		figure.Amount(deref(s.Currency), s.Total) != figure.Amount(c.Currency, c.Total) {
 		return fmt.Errorf("%s and %s disagree", run.SummaryFile, run.ComparisonFile)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
@@ -24,6 +25,9 @@ func Sources(a *run.Admission, claim *run.Claim) error {
 	}
 	if !ran(role.Evaluator, "") || !ran(role.Writer, "") {
 		return errors.New("no confined process is recorded for the evaluator, or for the writer")
+	}
+	if slices.ContainsFunc(claim.Facts.Searches, func(s award.Search) bool { return s.Winners != nil }) && !ran(role.Solver, "") {
+		return errors.New("no confined process is recorded for the solver")
 	}
 	for i, in := range sources {
 		r := readings[i]
@@ -46,7 +50,7 @@ func Sources(a *run.Admission, claim *run.Claim) error {
 	}
 	want, id := a.Facts(claim.Contract())
 	got := *claim.Facts
-	got.Readings, got.Availability = nil, nil
+	got.Readings, got.Availability, got.Searches = nil, nil, nil
 	if !sameJSON(*want, got) || claim.Evidence.CaseID != want.Case.ID {
 		return errors.New("the facts are not those of the admitted case")
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/version"
 	"github.com/bidproof/bidproof/internal/sandbox"
 	"github.com/bidproof/bidproof/internal/sandbox/role"
+	"github.com/bidproof/bidproof/internal/sandbox/solver"
 )
 
 // A job is one case on its way to a claim.
@@ -127,7 +128,10 @@ func call[In, Out any](ctx context.Context, j *job, name string, in In, want Out
 
 func (j *job) evaluate(ctx context.Context) error {
 	facts := j.claim.Facts
-	own, err := compare.Bids(*facts)
+	own, err := compare.Solve(facts, solver.Confined(ctx, j.Sandbox, &j.claim.Evidence.Processes))
+	if _, failed := errors.AsType[*award.SolverError](err); failed {
+		return run.AsError(run.RoleFailed, err)
+	}
 	if err != nil {
 		return run.AsError(run.InvalidInput, err)
 	}

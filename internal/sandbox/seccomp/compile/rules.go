@@ -54,7 +54,7 @@ var executable = []rule{call("mmap", bits(3, uncounted, 0)), call("mprotect")}
 var filters = map[seccomp.Filter]filter{
 	seccomp.Role:   only(role),
 	seccomp.JIT:    only(role, executable),
-	seccomp.Native: only(role, executable, calls("brk")),
+	seccomp.Native: only(role, executable, calls("brk", "getcwd", "getrusage")),
 	seccomp.Probe: only(role, calls(
 		"socket", "connect", "ptrace", "io_uring_setup", "getppid", "uname", "getuid", "getgid", "mount", "mknodat", "kill",
 		"clone", "pipe2", "wait4", // to start a child in a nested namespace

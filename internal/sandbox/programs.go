@@ -16,34 +16,52 @@ import (
 // ErrNoTesseract means that the recogniser cannot start. Every other role still can.
 var ErrNoTesseract = errors.New("the program that recognises text cannot be used")
 
-// tesseract finds the program, its loader, its libraries and its model. To do so it runs the first two, with no input.
-func tesseract(string) (parts []part, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%w: %w", ErrNoTesseract, err)
-		}
-	}()
-	program, err := exec.LookPath("tesseract")
+// ErrNoSolver means that the solver cannot start. Only an award whose lots depend on each other needs it.
+var ErrNoSolver = errors.New("the solver cannot be used")
+
+// tesseract finds the program and its model. To do so it runs the program, with no input.
+func tesseract(string) ([]part, error) {
+	parts, err := installed(role.Tesseract)
 	if err != nil {
-		return nil, errors.New("there is no tesseract on PATH")
+		return nil, fmt.Errorf("%w: %w", ErrNoTesseract, err)
 	}
-	loader, err := loaderOf(program)
+	languages, err := printed(parts[0].path, "--list-langs")
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", program, err)
-	}
-	libraries, errLibraries := printed(loader, "--list", program)
-	languages, errLanguages := printed(program, "--list-langs")
-	if err := errors.Join(errLibraries, errLanguages); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrNoTesseract, err)
 	}
 	// It begins: List of available languages in "/usr/share/tesseract-ocr/5/tessdata/" (2):
 	_, models, _ := strings.Cut(languages, `"`)
 	models, _, _ = strings.Cut(models, `"`)
 	model := filepath.Join(models, role.Model)
 	if _, err := os.Stat(model); err != nil || models == "" {
-		return nil, fmt.Errorf("%s is older than version 5, or lacks %s", program, role.Model)
+		return nil, fmt.Errorf("%w: %s is older than version 5, or lacks %s", ErrNoTesseract, parts[0].path, role.Model)
 	}
-	parts = []part{{program, role.Tesseract}, {loader, role.Loader}, {model, role.Model}}
+	return append(parts, part{model, role.Model}), nil
+}
+
+func cbc(string) ([]part, error) {
+	parts, err := installed(role.CBC)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w; install the coinor-cbc package", ErrNoSolver, err)
+	}
+	return parts, nil
+}
+
+// installed finds a program on PATH, then its loader, then its libraries, which it has the loader list.
+func installed(name string) ([]part, error) {
+	program, err := exec.LookPath(name)
+	if err != nil {
+		return nil, fmt.Errorf("there is no %s on PATH", name)
+	}
+	loader, err := loaderOf(program)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", program, err)
+	}
+	libraries, err := printed(loader, "--list", program)
+	if err != nil {
+		return nil, err
+	}
+	parts := []part{{program, name}, {loader, role.Loader}}
 	for line := range strings.Lines(libraries) {
 		// As in: libm.so.6 => /lib/libm.so.6 (0x7f0c92800000)
 		if name, path, ok := strings.Cut(strings.TrimSpace(line), " => "); ok && !strings.Contains(name, "/") {
