@@ -81,6 +81,9 @@ func read(pages Pager, request protocol.Request, data []byte) (offer.File, error
 	if err != nil {
 		return offer.File{}, err
 	}
+	if request.Scoring != nil {
+		return readScores(request, f, format)
+	}
 	if format.read == nil {
 		format.read = func(request protocol.Request, f *file) (offer.File, error) { return readGrid(request, f, format.adapt) }
 	}

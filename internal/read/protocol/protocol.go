@@ -27,6 +27,8 @@ type Request struct {
 	Profiles []reading.Reading `json:"profiles,omitempty"`
 	// Suppliers lists the names of the case's entries, which are surely bidders.
 	Suppliers []string `json:"suppliers,omitempty"`
+	// Scoring is set where the file is a score sheet.
+	Scoring *tender.Scoring `json:"scoring,omitempty"`
 	// Terms lists the terms that the case names.
 	Terms []string `json:"terms,omitempty"`
 	// Currency is the case's, and Rated lists those that it has exchange rates for.
