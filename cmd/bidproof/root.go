@@ -29,7 +29,7 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("Evaluate bids:", demoCommand(), initCommand(), runCommand(), readCommand(), profilesCommand())
-	group("Work on a published run:", answerCommand(), verifyCommand(), decideCommand(), diffCommand(), keyCommand())
+	group("Work on a published run:", answerCommand(), openCommand(), verifyCommand(), decideCommand(), diffCommand(), keyCommand())
 	group("Hand an award over:", packCommand(), debriefCommand(), exportCommand(), buyerCommand())
 	group("Show runs in a browser:", serveCommand(), tokenCommand())
 	group("Use a deployment on AWS:", submitCommand(), statusCommand(), policyCommand())

@@ -19,6 +19,7 @@ const (
 	ArithmeticError      Code = "arithmetic_error"
 	OutsideOrderTerms    Code = "outside_order_terms"
 	Excluded             Code = "excluded"
+	Withdrawn            Code = "withdrawn"
 )
 
 // The doubts. One that cannot change the winner is reported as a flag, under the same code.
@@ -36,6 +37,7 @@ const (
 	AwardOverBudget         Code = "award_over_budget"
 	MissingMark             Code = "missing_mark"
 	NotProvenBest           Code = "not_proven_best"
+	UnreadScores            Code = "unread_scores"
 	UnreadContent           Code = "unread_content"
 	UnclearStanding         Code = "unclear_standing"
 	UnprovenReading         Code = "unproven_reading"
@@ -55,6 +57,8 @@ const (
 	LinesNotRead        Code = "lines_not_read"
 	LimitsConflict      Code = "limits_conflict"
 	UnlistedFile        Code = "unlisted_file"
+	EvaluatorDecides    Code = "evaluator_decides"
+	PricesOpenedBefore  Code = "prices_opened_before"
 	ExplanationRejected Code = "explanation_rejected"
 )
 
@@ -102,6 +106,7 @@ var Codes = []CodeInfo{
 	{ArithmeticError, KindFailure, "Figures do not add up", "Check the figures in the original, and that your tender said such bids would be rejected."},
 	{OutsideOrderTerms, KindFailure, "Outside its own terms", "Tell the supplier. If your rules allow it, ask whether it would waive the term, and enter that as a revised offer."},
 	{Excluded, KindFailure, "Set aside", "Keep the evidence for the reason on file, and tell the supplier."},
+	{Withdrawn, KindFailure, "Withdrawn", "Keep the supplier's notice on file, and acknowledge it."},
 
 	{Tie, KindReview, "Tie for first place", "Apply the tie rule that your tender announced, and name the supplier, or the allocation, that comes first."},
 	{UnreadableProposal, KindReview, "Proposal unreadable", "Get a readable copy. Or read it yourself, and give its price as the answer, or enter the offer in the case in place of its file."},
@@ -116,6 +121,7 @@ var Codes = []CodeInfo{
 	{AwardOverBudget, KindReview, "Award over budget", "Approve the total as it stands. Or raise the budget in the case, or decide which lots or items to leave out."},
 	{MissingMark, KindReview, "Mark not given", "Get the evaluator's mark, and set it or add it to the case. Or let the marks that were given stand."},
 	{NotProvenBest, KindReview, "Not proven the best", "Accept the best allocation found. Or make the search smaller, with larger lots or fewer bids."},
+	{UnreadScores, KindReview, "Score sheet not understood", "Read the passages. Say that they change no mark, or correct the sheet or the case and evaluate again."},
 	{UnreadContent, KindReview, "Text not understood", "Read the passages. Say that they change nothing, give what they add or take off, or set the bid aside."},
 	{UnclearStanding, KindReview, "May not be a valid bid", "Let it stand if it is a bid that can win, and set it aside if it is not."},
 	{UnprovenReading, KindReview, "Figures not proven", "Hold the prices against the original. Accept them if they match; if not, give the price or get a better copy."},
@@ -131,6 +137,8 @@ var Codes = []CodeInfo{
 	{DeadlineNotTested, KindFlag, "Deadline not tested", "Check these bids against your record of receipt, or enter in the case when each was submitted."},
 	{LinesNotRead, KindFlag, "Only totals were read", "Check the winning bid's lines in the original, since a slip or a missing item there was not looked for."},
 	{LimitsConflict, KindFlag, "Limits cannot be met", "Ease one of the limits that are named, or ask a supplier to ease its term, and evaluate again."},
+	{EvaluatorDecides, KindFlag, "One evaluator decides", "Have the panel discuss where that evaluator's marks differ, and record the reasons or a consensus."},
+	{PricesOpenedBefore, KindFlag, "Prices were opened before", "Compare the two runs, and record why any mark changed after prices could be seen."},
 	{UnlistedFile, KindFlag, "File not in the case", "If it is a bid, add it to the case and run again. Otherwise take it out of the case's files."},
 	{ExplanationRejected, KindFlag, "Model's explanation rejected", "Use the memo as it is: the template wrote it and the award is unaffected. The rejected text is in the evidence."},
 }

@@ -29,7 +29,7 @@ func TestTheDocsTellTheBuyerWhatToDoAboutEveryCode(t *testing.T) {
 
 func TestEveryCodeThatEvaluationGivesHasAScenario(t *testing.T) {
 	expected := ""
-	for _, s := range slices.Concat(priceScenarios, doubtScenarios, methodScenarios, passageScenarios, answerScenarios, limitScenarios, tabulationScenarios) {
+	for _, s := range slices.Concat(priceScenarios, doubtScenarios, methodScenarios, passageScenarios, answerScenarios, limitScenarios, tabulationScenarios, panelScenarios) {
 		expected += " " + strings.ReplaceAll(s.want, "!", " ") + " " + s.flags
 	}
 	for _, info := range award.Codes {

@@ -31,6 +31,8 @@ type Facts struct {
 	Searches []Search `json:"searches,omitempty"`
 	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied.
 	NoOrderTerms bool `json:"-"`
+	// Seals is set for a case of two envelopes.
+	Seals *Seals `json:"seals,omitempty"`
 	// FirstRules has a stored run judged by the rules that it was made under, if it is from before there were questions:
 	// only the proposal can state a term, an evaluator may skip a bid, and a winner needs no price.
 	FirstRules bool `json:"-"`
@@ -39,13 +41,15 @@ type Facts struct {
 // A Status is how a case or a lot ended.
 type Status string
 
-// The statuses. A comparison has one of the first three; a run may have any.
+// The statuses. A comparison has one of the first four; a run may have any.
 const (
 	Recommended Status = "recommended"
 	NeedsReview Status = "needs_review"
 	NoAward     Status = "no_award"
-	Invalid     Status = "invalid"
-	Failed      Status = "failed"
+	// TechnicalRanked is the first run of two envelopes, whose marks are final and whose prices are sealed.
+	TechnicalRanked Status = "technical_ranked"
+	Invalid         Status = "invalid"
+	Failed          Status = "failed"
 )
 
 // A Comparison is the result of evaluating one case.
@@ -78,6 +82,10 @@ type Comparison struct {
 	Passages []Passage `json:"passages,omitempty"`
 	// Readings has an entry for each file whose format does not say what its fields mean.
 	Readings []Reading `json:"readings,omitempty"`
+	// Panel has an entry for each bid that has marks, and Rounds one for each that revises another.
+	Panel     []Scorecard `json:"panel,omitempty"`
+	Rounds    []Rounds    `json:"rounds,omitempty"`
+	Envelopes *Envelopes  `json:"envelopes,omitempty"`
 }
 
 // A Reading says who proposed what the parts of a file are, and how far the file bears that out.

@@ -30,6 +30,8 @@ type Bid struct {
 	Standing
 	// Source is the file that holds the offer: the case file, where the buyer entered it.
 	Source string `json:"source"`
+	// Withdrawn is the buyer's record of how the supplier withdrew.
+	Withdrawn string `json:"withdrawn,omitempty"`
 	// Currency is the bid's own, in which its Lines, Alternates and money Terms are given.
 	Currency money.Currency `json:"currency,omitempty"`
 	// Terms are as the supplier stated them. Their places, like those of Lines, are in Source.

@@ -46,7 +46,7 @@ func TestNoStepChangesTheResultOfTheOneBefore(t *testing.T) {
 		usedField, usedMatrix, usedDecision := field(), matrix(), decision()
 		expect.Must(price.Bids(usedField))
 		expect.Must(decide.Award(usedMatrix, &allot.Searcher{}))
-		advise.On(usedDecision)
+		advise.On(usedDecision, &allot.Searcher{})
 		if diff := cmp.Diff([]any{field(), matrix(), decision().Comparison}, []any{usedField, usedMatrix, usedDecision.Comparison}, deeply); diff != "" {
 			t.Fatal(diff)
 		}

@@ -43,8 +43,8 @@ func HTML(r *Run) ([]byte, error) {
 	}
 	p.out.Grow(32 << 10)
 	for _, section := range []func(){
-		p.sharing, p.awards, p.losses, p.bids, p.requirements, p.answers, p.prices, p.scores, p.flags,
-		p.lots, p.workings, p.lines, p.passages, p.readings, p.notes, p.sensitivity, p.screens, p.memo, p.inputs, p.checks,
+		p.sharing, p.awards, p.losses, p.bids, p.requirements, p.answers, p.prices, p.scores, p.marks, p.rounds, p.flags,
+		p.lots, p.workings, p.lines, p.passages, p.readings, p.notes, p.sensitivity, p.screens, p.memo, p.seals, p.inputs, p.checks,
 	} {
 		section()
 	}
@@ -84,7 +84,7 @@ const (
 	neutral  tone = "plain"
 )
 
-var statusTones = map[award.Status]tone{award.Recommended: good, award.NeedsReview: doubtful, award.NoAward: bad}
+var statusTones = map[award.Status]tone{award.Recommended: good, award.NeedsReview: doubtful, award.NoAward: bad, award.TechnicalRanked: doubtful}
 
 type page struct {
 	*Run

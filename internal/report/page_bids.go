@@ -42,7 +42,7 @@ func (p *page) ranking(o *award.Outcome, lot string, bids []*award.Bid) {
 		if p.c.Split() && lot == "" && len(b.Working) > 0 {
 			p.figure(p.amount(b.Price), strings.ToLower(b.Working[0].Label)+" in "+b.Source)
 		} else {
-			p.figure(p.amount(b.Price), priceSource(b))
+			p.priceCell(b)
 		}
 		if adjusted {
 			p.figure(p.amount(b.EvaluatedPrice), "evaluated; see the working")
@@ -112,7 +112,7 @@ func (p *page) requirements() {
 }
 
 func (p *page) workings() {
-	if len(p.c.Suppliers) == 0 {
+	if len(p.c.Suppliers) == 0 || p.c.Sealed() {
 		return
 	}
 	if p.c.Split() {
@@ -145,7 +145,7 @@ func (p *page) cards(lot string, bids []*award.Bid) {
 			}
 		}
 		steps(b.Working[:priced])
-		p.write(row, "sum", "Price", "", p.amount(b.Price))
+		p.write(row, "sum", "Price", "", memo.Price(p.c, b))
 		steps(b.Working[priced:])
 		if b.IsAdjusted() {
 			p.write(row, "sum", "Evaluated price", "", p.amount(b.EvaluatedPrice))

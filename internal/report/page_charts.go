@@ -86,7 +86,7 @@ func (p *page) priceChart(o *award.Outcome, bids []*award.Bid) {
 		for _, m := range marks {
 			p.write(`<line class="§" x1="§%" x2="§%" y2="100%"/>`, m.class, x.at(*m.value), x.at(*m.value))
 		}
-		p.write(closeBar, p.amount(b.Price))
+		p.write(closeBar, memo.Price(p.c, b))
 	}
 	p.write("<figcaption>")
 	for _, k := range []struct {
@@ -104,7 +104,7 @@ func (p *page) priceChart(o *award.Outcome, bids []*award.Bid) {
 }
 
 func (p *page) scores() {
-	if len(criteria(p.c.Method)) == 0 || len(p.c.Suppliers) == 0 || p.c.Split() {
+	if len(criteria(p.c.Method)) == 0 || p.c.Sealed() && len(p.c.Method.Criteria) == 0 || len(p.c.Suppliers) == 0 || p.c.Split() {
 		return
 	}
 	p.section("scores", "Scores")
@@ -116,6 +116,9 @@ func (p *page) scores() {
 func (p *page) scoring(o *award.Outcome, bids []*award.Bid) {
 	const cell = `<td class="n">§<small>for §<br>§</small></td>`
 	all := criteria(p.c.Method)
+	if p.c.Sealed() {
+		all = p.c.Method.Criteria
+	}
 	p.scoreChart(o, all, slices.DeleteFunc(slices.Clone(bids), func(b *award.Bid) bool { return b.Score == nil }))
 	for some := range slices.Chunk(all, across) {
 		p.table("even", "Points for "+some[0].ID+" and other criteria")
@@ -146,7 +149,7 @@ func (p *page) scoreChart(o *award.Outcome, all []tender.Criterion, scored []*aw
 	if len(scored) == 0 {
 		return
 	}
-	bids, stacked := first(scored, maxBars), p.c.Method.Type == tender.Weighted
+	bids, stacked := first(scored, maxBars), p.c.Method.Type == tender.Weighted || p.c.Sealed()
 	var x axis
 	for _, b := range bids {
 		x.include(b.Score)

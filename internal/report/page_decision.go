@@ -48,6 +48,9 @@ func (p *page) decision() {
 	if slices.ContainsFunc(c.Passages, func(p award.Passage) bool { return p.Fate == award.FateListed }) {
 		p.write(`<p class="notice"><a href="#passages">§</a></p>`, memo.Unasked(c))
 	}
+	if c.Envelopes != nil {
+		p.write(`<p class="aside">§</p>`, memo.Envelopes(c))
+	}
 	for _, caveat := range p.Caveats() {
 		p.write(`<p class="notice">§</p>`, caveat)
 	}

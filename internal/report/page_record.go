@@ -17,7 +17,7 @@ func (p *page) inputs() {
 		if in.Refused != "" {
 			p.write(`<tr><th scope="row">§</th><td></td><td class="bad">Not taken in: §</td>`+endRow, in.Name, in.Refused)
 		} else {
-			p.write(`<tr><th scope="row">§</th><td class="n">§</td><td><code>§</code></td>`+endRow, in.Name, in.Size, in.SHA256)
+			p.write(`<tr><th scope="row">§§</th><td class="n">§</td><td><code>§</code></td>`+endRow, in.Name, when(in.Technical, "<small>for the evaluators; kept, and not read</small>"), in.Size, in.SHA256)
 		}
 	}
 	p.write(endTable)

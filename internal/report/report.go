@@ -35,7 +35,10 @@ const (
 	provisional = "The ranks are provisional until the open questions are settled."
 )
 
-var statusLabels = map[award.Status]string{award.Recommended: "Recommended", award.NeedsReview: "Needs review", award.NoAward: "No award"}
+var statusLabels = map[award.Status]string{
+	award.Recommended: "Recommended", award.NeedsReview: "Needs review", award.NoAward: "No award",
+	award.TechnicalRanked: "Ranked on the marks; prices sealed",
+}
 
 // Caveats are what every document of the run must say about how it was made. They go by the checks
 // that do not apply, which the gates take from the deployment and never from the worker.

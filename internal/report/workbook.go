@@ -21,10 +21,15 @@ func Workbook(r *Run) (*xlsx.File, error) {
 	for i := range w.c.Suppliers {
 		w.bids[w.c.Suppliers[i].ID] = i
 	}
-	w.summary()
-	w.sharing()
-	w.prices(w.lines())
-	w.scoring()
+	if w.c.Sealed() {
+		w.sealedSummary()
+	} else {
+		w.summary()
+		w.sharing()
+		w.prices(w.lines())
+		w.scoring()
+	}
+	w.marks()
 	w.requirements()
 	w.findings()
 	return w.book.Close()

@@ -91,6 +91,10 @@ var advice = map[award.Code]advised{
 		{answer: "as_read", want: "elm 900.00"},
 		{change: yaml(fmt.Sprintf(marked, ", wolf: 9")), want: "elm 900.00"},
 	}},
+	award.UnreadScores: advised{yaml(fmt.Sprintf(marked, "") + "\nscore_sheets: [wolf.csv]"), []way{
+		{answer: "as_read", want: "elm 900.00"},
+		{change: files{"wolf.csv": "Supplier,Score\nelm,1\n"}, want: "ash 900.00"},
+	}}.with("wolf.csv", "Supplier,Score\nelm,9\nI meant to give Elm one mark.\n"),
 	award.UnreadContent:   advised{yaml("tabulation: bids.json"), []way{{answer: "add:12%", want: "elm 1000.00"}, {answer: "as_read", want: "ash 900.00"}}}.with("bids.json", withFuel),
 	award.UnclearStanding: advised{yaml("tabulation: bids.json"), []way{{answer: "exclude", want: "elm 1000.00"}, {answer: "as_read", want: "ash 900.00"}}}.with("bids.json", oddStatus),
 	award.UnprovenReading: advised{yaml("suppliers: [{id: ash, source: ash.csv}, " + elm + "]"), []way{

@@ -18,5 +18,6 @@ tenants:
   acme: {}
   globex: {}
   initech: {}
+  envelopes: {}
 worker: {cpu: 100m, memory: 512Mi}
 timers: {source_wait: 30s, pull: 2s}

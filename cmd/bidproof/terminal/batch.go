@@ -112,7 +112,7 @@ func (b *Batch) End(store string, interrupted bool) {
 	b.hideBar()
 	b.unshown.show(b.out)
 	var parts []string
-	for _, status := range []award.Status{award.Recommended, award.NeedsReview, award.NoAward, award.Invalid, award.Failed} {
+	for _, status := range []award.Status{award.Recommended, award.NeedsReview, award.NoAward, award.TechnicalRanked, award.Invalid, award.Failed} {
 		if n := b.counts[status]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, spoken(status)))
 		}
@@ -158,6 +158,9 @@ func checksAndFiles(w io.Writer, o local.Outcome, verbose bool) {
 	for _, id := range o.Replaces {
 		printf(w, "        It replaces run %s.\n", string(id))
 	}
+	if o.Status == award.TechnicalRanked {
+		printf(w, "Next:   Open the prices of the bids that pass with `bidproof open %s CASE`.\n", shellWord(nearby(o.Dir)))
+	}
 	if o.Status == award.NeedsReview {
 		var ids []string
 		for _, s := range listed(o.Suppliers) {
@@ -168,6 +171,8 @@ func checksAndFiles(w io.Writer, o local.Outcome, verbose bool) {
 		} else {
 			printf(w, "Next:   Answer with the command above, or one by one with `bidproof answer %s`.\n", shellWord(nearby(o.Dir)))
 		}
-		printf(w, "        To decide without answers, use `bidproof decide`. Its --award takes an id, such as %s.\n", strings.Join(ids, ", "))
+		if !o.Sealed() {
+			printf(w, "        To decide without answers, use `bidproof decide`. Its --award takes an id, such as %s.\n", strings.Join(ids, ", "))
+		}
 	}
 }

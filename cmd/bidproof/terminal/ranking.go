@@ -19,7 +19,7 @@ var columns = []struct {
 	value  func(award.Standing) *money.Decimal
 	needed func(award.Standing) bool
 }{
-	{"Price", func(b award.Standing) *money.Decimal { return b.Price }, func(award.Standing) bool { return true }},
+	{"Price", func(b award.Standing) *money.Decimal { return b.Price }, func(b award.Standing) bool { return b.Price != nil }},
 	{"Evaluated", func(b award.Standing) *money.Decimal { return b.EvaluatedPrice }, func(b award.Standing) bool { return b.IsAdjusted() }},
 	{"Score", func(b award.Standing) *money.Decimal { return b.Score }, func(b award.Standing) bool { return b.Score != nil }},
 }
@@ -73,6 +73,8 @@ func reasons(s *run.Summary, bids []award.Standing, bid award.Standing, winner, 
 	switch won := winner != nil && bid.ID == *winner; {
 	case why != nil:
 		return why
+	case s.Sealed() && bid.Eligible != nil:
+		return []string{"Passes"}
 	case won && s.Status == award.Recommended:
 		return []string{"Recommended"}
 	case won:

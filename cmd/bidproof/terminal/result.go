@@ -91,6 +91,8 @@ func currency(s *run.Summary) money.Currency {
 
 func verdict(s *run.Summary) string {
 	switch {
+	case s.Status == award.TechnicalRanked:
+		return "ranked on the marks; the prices are still sealed"
 	case s.Status == award.NeedsReview:
 		return "needs review: " + lead(s) + figure.Count(cmp.Or(len(s.Questions), len(s.Review)), "question") + " to answer"
 	case s.Status == award.NoAward && s.Allocation != nil && s.Allocation.Total == nil:

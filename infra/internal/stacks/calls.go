@@ -32,7 +32,7 @@ func (p *pipeline) calls() map[deployment.Part][]statement {
 		deployment.Admit: {
 			inbox.allow(getPinned, cases, tabulations, answers), inbox.list(cases, tabulations),
 			work.allow(getPut, sources, admissions), work.list(sources, admissions),
-			reports.allow(get, runs, summaries, memory), reports.list(runs, summaries, purchases, memory),
+			reports.allow(get, runs, summaries, memory), reports.list(runs, summaries, purchases, memory, "decided/*"),
 			allow("kms:GetPublicKey", s.SigningKey, s.DecisionKey),
 		},
 		deployment.Launch: append(p.mintTokens(),

@@ -105,7 +105,7 @@ func (p *pipeline) addDashboard() {
 		{"Backlog", p.queued(waiting, liveQueues()...)},
 		{"Age of the backlog, seconds", p.queued(oldest, liveQueues()...)},
 		{"Jobs running", p.queued(inFlight, deployment.WorkQueue)},
-		{"Outcomes", p.totals(deployment.RunsRecommended, deployment.RunsNeedReview, deployment.RunsNoAward, deployment.RunsInvalid, deployment.RunsFailed)},
+		{"Outcomes", p.totals(deployment.RunsRecommended, deployment.RunsNeedReview, deployment.RunsNoAward, deployment.RunsTechnicalRanked, deployment.RunsInvalid, deployment.RunsFailed)},
 		{"Stage durations, p90", append(durations, p.emitted(deployment.RunDuration, "p90"))},
 		{"Runs and Jobs", p.totals(deployment.RunsStarted, deployment.JobsStarted, deployment.JobsFailed)},
 		{"Gate rejections", p.totals(deployment.GateRejections)},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/allot"
 	"github.com/bidproof/bidproof/internal/award/decide"
 	"github.com/bidproof/bidproof/internal/award/match"
 )
@@ -19,10 +20,15 @@ type scrutiny struct {
 }
 
 // On returns a decision's comparison with its flags, outliers, screens and sensitivity. No winner, rank or price changes.
-func On(d *decide.Decision) *award.Comparison {
+func On(d *decide.Decision, searcher *allot.Searcher) *award.Comparison {
 	e, c := adviser{d}, d.Comparison
 	c.Suppliers, c.Lots = slices.Clone(c.Suppliers), slices.Clone(c.Lots)
-	overall := slices.Concat(e.unbalanced(c.Suppliers), e.untimed(c.Suppliers), e.uncomparedScope(c.Suppliers), e.totalsOnly(), e.unlisted())
+	overall := slices.Concat(e.decidingEvaluators(searcher), e.openedBefore(), e.unlisted())
+	if c.Rounds = e.rounds(c.Suppliers); d.AllSealed() {
+		c.Flags = append(slices.Clip(c.Flags), overall...)
+		return &c
+	}
+	overall = slices.Concat(overall, e.unbalanced(c.Suppliers), e.untimed(c.Suppliers), e.uncomparedScope(c.Suppliers), e.totalsOnly())
 	// Each contest is let go once it has been looked at, since an award by item has a contender for every line.
 	field, contests, flags := d.Field, slices.Clone(d.Contests), []award.Finding{}
 	if !field.Split() {

@@ -25,8 +25,9 @@ func Solve(facts *award.Facts, solver mip.Solver) (*award.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	c := advise.On(d, searcher)
 	facts.Searches = searcher.Searches
-	return advise.On(d), nil
+	return c, nil
 }
 
 // Orders prices any allocation of a split award whose lots depend on each other, and lists the conditions that it breaks.

@@ -73,8 +73,8 @@ func (e *judge) begin(index int) (*hearing, error) {
 		if a := c.Overdrawn; a != nil {
 			return nil, fmt.Errorf("the answer %s to question %s takes the price of %s below zero; answer it again", a.Answer.Answer, a.Question, c.Name)
 		}
-		if v := c.Version; v.Unscored != "" && c.State != price.Ineligible && (c.State == price.Eligible || len(c.Doubts) == 0) {
-			return nil, e.Invalid(c.Entry.At, "%s has no score for %s from 0 to its maximum; add one under the supplier's scores", c.Name, v.Unscored)
+		if err := e.checkScored(c); err != nil {
+			return nil, err
 		}
 	}
 	k.askAboutSlips()

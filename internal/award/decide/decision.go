@@ -44,6 +44,9 @@ type judge struct {
 func Award(m *price.Matrix, searcher *allot.Searcher) (*Decision, error) {
 	e := &judge{searcher: searcher, Decision: &Decision{Matrix: m, Inquiry: m.Inquiry.Fork()}, leftovers: make([][]*leftover, len(m.Bids)), open: map[*price.Bid][]openMatter{}}
 	e.sortPassages()
+	if e.AllSealed() {
+		return e.Decision, e.rankOnMarks()
+	}
 	together := e.dependent()
 	var hearings []*hearing
 	for i := range e.Parts {
@@ -79,7 +82,7 @@ func (e *judge) report(decided *award.Comparison) award.Comparison {
 		out := &c.Suppliers[i]
 		b := e.Bid(out.ID)
 		v := b.Versions[0]
-		out.Terms, out.Lines, out.Alternates = v.Terms, v.ItemLines, v.Alternates
+		out.Terms, out.Lines, out.Alternates, out.Withdrawn = v.Terms, v.ItemLines, v.Alternates, b.Entry.Withdrawn
 		if len(v.ItemLines) > 0 || len(v.Terms) > 0 {
 			out.Currency = v.Currency
 		}
@@ -87,7 +90,9 @@ func (e *judge) report(decided *award.Comparison) award.Comparison {
 			out.Notes = append(out.Notes, award.Note{Text: n.Text, From: b.Cite(n.At)})
 		}
 	}
-	c.Answered, c.Passages, c.Readings = e.Inquiry.Answered(), e.passages(), e.readings()
+	c.Passages, c.Readings = e.passages(), e.readings()
+	e.reportPanel(&c)
+	c.Answered = e.Inquiry.Answered()
 	return c
 }
 

@@ -3,7 +3,6 @@ package match
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,6 +44,13 @@ type Bid struct {
 
 	// Unread is what the reader left over.
 	Unread []offer.Passage
+	// Earlier holds the offers that this one revises, the latest first.
+	Earlier []*Bid
+	// Sealed is set where the source was not read. The Offer is then what the buyer entered.
+	Sealed bool
+	// Marks are by criterion, and Comments are those that go with no one mark.
+	Marks    map[string]award.Marked
+	Comments []award.Comment
 	// Lost says why the offer is unknown.
 	Lost ask.Reasons
 }
@@ -52,9 +58,9 @@ type Bid struct {
 // Cite names a place in the bid's source.
 func (b *Bid) Cite(at offer.Place) award.Citation { return award.Cite(b.Source, at) }
 
-// SetAside reports whether the buyer, the source or an answer has excluded the bid.
+// SetAside reports whether the buyer, the source or an answer has excluded the bid, or its supplier has withdrawn it.
 func (b *Bid) SetAside() bool {
-	return b.Entry.Excluded != "" || b.ExcludedBy != nil || b.ExcludedAs != nil
+	return b.Entry.Excluded != "" || b.Entry.Withdrawn != "" || b.ExcludedBy != nil || b.ExcludedAs != nil
 }
 
 // Lose records why the bid's offer is unknown.
@@ -109,7 +115,7 @@ func (e *Field) fromEntries(readings map[string]offer.File) {
 	sharers := map[string]int{}
 	for _, s := range e.Suppliers {
 		if s.Source != nil {
-			sharers[cmp.Or(readings[s.Source.Name].SHA256, s.Source.Name)]++
+			sharers[cmp.Or(e.seal(s), readings[s.Source.Name].SHA256, s.Source.Name)]++
 		}
 		owners[notation.FoldName(s.ID)], owners[notation.FoldName(s.Name)] = true, true
 		names[notation.FoldName(s.ID)] = notation.FoldName(s.Name)
@@ -123,11 +129,13 @@ func (e *Field) fromEntries(readings map[string]offer.File) {
 		}
 		r := readings[s.Source.Name]
 		b.Source, b.Offer, b.Entered = s.Source.Name, proposal(r), s.Entered
-		b.File = cmp.Or(r.SHA256, b.Source)
+		b.File = cmp.Or(e.seal(s), r.SHA256, b.Source)
 		if b.key = b.File; sharers[b.File] > 1 {
 			b.key = award.Digest(b.File, s.ID)
 		}
 		switch o := b.Offer; {
+		case e.seal(s) != "":
+			b.Sealed, b.Source, b.Offer, b.Entered = true, e.File, cmp.Or(s.Entered, &offer.Offer{At: s.At}), nil
 		case r.Failure != "":
 			b.Lose(award.UnreadableProposal, "the proposal could not be read: %s", phrase.Clip(r.Failure, 1000))
 		case o == nil && len(r.Tabulations) > 0:
@@ -173,34 +181,6 @@ func anothers(o *offer.Offer, s tender.Supplier, owners map[string]bool, names m
 		return owners[id] || !own(name)
 	}
 	return name != "" && owners[name] && !own(name)
-}
-
-// dropSuperseded leaves out each offer that an entry revises. A tabulation's bidder may be named by id or by name.
-func (e *Field) dropSuperseded() error {
-	byKey := map[string]*Bid{}
-	for _, b := range e.Bids {
-		if b.Tabulated {
-			byKey[notation.FoldName(b.Name)] = b
-		}
-	}
-	for _, b := range e.Bids {
-		byKey[b.ID] = b
-	}
-	revised := map[*Bid]bool{}
-	for _, b := range e.Bids {
-		name := b.Entry.Supersedes
-		if name == "" {
-			continue
-		}
-		old := cmp.Or(byKey[name], byKey[notation.FoldName(name)])
-		if old == nil || old == b {
-			return e.Invalid(b.Entry.At, "%s supersedes %s, which is no other bid of this case; give the earlier offer's id", b.ID, notation.Quote(name))
-		}
-		revised[old] = true
-		e.Notes = append(e.Notes, award.Note{Text: fmt.Sprintf("The offer %s was revised by %s. It is kept on file and was not evaluated.", old.ID, b.ID), From: award.Cite(e.File, b.Entry.At)})
-	}
-	e.Bids = slices.DeleteFunc(e.Bids, func(b *Bid) bool { return revised[b] })
-	return nil
 }
 
 // checkFigures makes the offer unknown if one of its lines or freights holds a number that no real bid could.

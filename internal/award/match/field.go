@@ -46,12 +46,21 @@ type Field struct {
 	PartIndex map[string]int
 	// HasBudget is set where any part has a budget of its own.
 	HasBudget bool
+	// LeftOut is an evaluator whose marks do not count, for advice on what they decide.
+	LeftOut      string
+	keepsRevised bool
 }
 
 // Bids lines up a case's bids. An error means that the case is invalid, and its message names the place.
 func Bids(facts award.Facts, answers *ask.Inquiry) (*Field, error) {
-	e := &Field{Case: facts.Case, Facts: facts, Inquiry: answers.Fork()}
-	for _, step := range []func() error{e.validate, e.assemble, e.amend, e.settleCurrency} {
+	return (&Field{Case: facts.Case, Facts: facts, Inquiry: answers.Fork()}).lineUp()
+}
+
+func (e *Field) lineUp() (*Field, error) {
+	if e.AllSealed() { // the marks are for the whole bid, and only the price files say what it covers
+		e.Method.Award, e.Method.Limits, e.Method.Alternates, e.Items, e.Lots, e.Scenarios = tender.Whole, tender.Limits{}, nil, nil, nil, nil
+	}
+	for _, step := range []func() error{e.validate, e.assemble, e.gatherMarks, e.amend, e.settleCurrency} {
 		if err := step(); err != nil {
 			return nil, err
 		}

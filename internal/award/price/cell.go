@@ -52,6 +52,9 @@ type Cell struct {
 // priceCell enters a bid in a part. With asStated, the supplier's own amounts and total are used
 // where they disagree with its unit prices.
 func (e *pricer) priceCell(b *Bid, part int, asStated bool) *Cell {
+	if b.Sealed {
+		return sealedCell(b)
+	}
 	c := e.assess(b.Versions[0], part, asStated)
 	reach := *c
 	for _, v := range b.Versions[1:] {

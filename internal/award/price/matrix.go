@@ -28,6 +28,8 @@ type Matrix struct {
 	Rows []Row
 	// Tested lists the requirements, in the order of each bid's tests.
 	Tested []award.Requirement
+	// Evaluators are those who marked a bid that stands.
+	Evaluators []string
 	// Inquiry is the field's, with the answers that pricing met.
 	Inquiry *ask.Inquiry
 }

@@ -3,6 +3,7 @@ package price
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
@@ -10,6 +11,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money/rat"
 	"github.com/bidproof/bidproof/internal/money/span"
 	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 // scoring is what the criteria give one offer, which is the same in every lot.
@@ -21,6 +23,8 @@ type scoring struct {
 	// marks is raw with all that the marks which were not given could make of it.
 	marks     []span.Span
 	Breakdown []award.Points
+	// Marked holds the criteria that have a mark or a consensus.
+	Marked []award.Marked
 	// Unscored names a criterion for which the evaluators gave no usable mark.
 	Unscored string
 }
@@ -38,10 +42,15 @@ func (e *pricer) score(v *Version) {
 				share = rat.Quo(rat.Sub(raw, c.Worst.Rat()), c.Best.Sub(*c.Worst).Rat())
 				share = rat.Share(share)
 			}
-		} else if marks := v.bid.Entry.Scores[c.ID]; usable(marks, *c.Max) {
-			reach, from = mean(slices.Concat(marks, given[c.ID]), gaps[c.ID], *c.Max), award.Cite(e.File, marks[0].At)
+		} else if marked := v.bid.Marks[c.ID]; usable(counted(marked, given[c.ID]), *c.Max) {
+			marks := counted(marked, given[c.ID])
+			from = sourceOf(marks)
+			reach = mean(e.leaveOut(marks), gaps[c.ID], *c.Max)
 			raw = reach.Shown
 			share = rat.Quo(raw, c.Max.Rat())
+			v.Marked = append(v.Marked, shown(c, marked, given[c.ID]))
+		} else if gaps[c.ID] > 0 && len(marked.Marks) == 0 {
+			reach = span.Between(rat.Int(0), c.Max.Rat())
 		} else if v.Unscored == "" {
 			v.Unscored = c.ID
 		}
@@ -60,7 +69,41 @@ func (e *pricer) score(v *Version) {
 	}
 }
 
-func usable(marks []tender.Mark, limit money.Decimal) bool {
+// counted returns the marks whose mean is the score. A consensus takes the place of them all.
+func counted(m award.Marked, answered []award.Mark) []award.Mark {
+	if c := m.Consensus; c != nil {
+		return []award.Mark{{Value: c.Score, From: c.From}}
+	}
+	return slices.Concat(m.Marks, answered)
+}
+
+func (e *pricer) leaveOut(marks []award.Mark) []award.Mark {
+	if e.LeftOut == "" || len(marks) < 2 {
+		return marks
+	}
+	if i := slices.IndexFunc(marks, func(m award.Mark) bool { return notation.FoldName(m.By) == notation.FoldName(e.LeftOut) }); i >= 0 {
+		return slices.Delete(marks, i, i+1)
+	}
+	return marks
+}
+
+// sourceOf cites the first mark, unless the others are in other files.
+func sourceOf(marks []award.Mark) award.Citation {
+	file, _, _ := strings.Cut(string(marks[0].From), ", ")
+	if slices.ContainsFunc(marks, func(m award.Mark) bool { return !strings.HasPrefix(string(m.From), file) }) {
+		return "the evaluators' marks"
+	}
+	return marks[0].From
+}
+
+func shown(c tender.Criterion, m award.Marked, answered []award.Mark) award.Marked {
+	if m.Criterion, m.Marks = c.ID, append([]award.Mark{}, slices.Concat(m.Marks, answered)...); usable(m.Marks, *c.Max) {
+		m.Mean = new(money.Round(mean(m.Marks, 0, *c.Max).Shown, 4).Trim())
+	}
+	return m
+}
+
+func usable(marks []award.Mark, limit money.Decimal) bool {
 	for _, m := range marks {
 		if !money.Natural(m.Value) || m.Value.Cmp(limit) > 0 {
 			return false
@@ -70,7 +113,7 @@ func usable(marks []tender.Mark, limit money.Decimal) bool {
 }
 
 // mean shows the mean of the marks, and takes in whatever the missing ones could be.
-func mean(marks []tender.Mark, missing int, limit money.Decimal) span.Span {
+func mean(marks []award.Mark, missing int, limit money.Decimal) span.Span {
 	var sum money.Decimal
 	for _, m := range marks {
 		sum = sum.Add(m.Value)

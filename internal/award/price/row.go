@@ -36,13 +36,13 @@ func (e *pricer) gather(bids []*Bid, part int, asStated bool) []*Cell {
 	offers := make(map[string][]*Cell, len(bids))
 	for i, b := range bids {
 		field[i] = e.priceCell(b, part, asStated)
-		if !field[i].Failures.Has(award.Excluded) {
+		if !field[i].isOut() {
 			offers[b.Supplier] = append(offers[b.Supplier], field[i])
 		}
 	}
 	for _, c := range field {
 		twins := offers[c.Supplier]
-		if len(twins) < 2 || c.Failures.Has(award.Excluded) {
+		if len(twins) < 2 || c.isOut() {
 			continue
 		}
 		other := twins[0]
@@ -56,6 +56,11 @@ func (e *pricer) gather(bids []*Bid, part int, asStated bool) []*Cell {
 		}
 	}
 	return field
+}
+
+// isOut reports whether an offer is no longer its supplier's live one.
+func (c *Cell) isOut() bool {
+	return c.Failures.Has(award.Excluded) || c.Failures.Has(award.Withdrawn) || c.Sealed && c.State == Ineligible
 }
 
 // ownPlace is the place of an offer that the buyer entered in the case.

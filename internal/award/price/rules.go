@@ -74,6 +74,9 @@ func (e *pricer) test(v *Version) {
 	if b.Entry.Excluded != "" {
 		v.Failures.Add(award.Excluded, "set aside by the buyer: %s (%s)", strings.TrimSuffix(b.Entry.Excluded, "."), award.Cite(e.File, b.Entry.At))
 	}
+	if b.Entry.Withdrawn != "" {
+		v.Failures.Add(award.Withdrawn, "withdrawn by the supplier: %s (%s)", strings.TrimSuffix(b.Entry.Withdrawn, "."), award.Cite(e.File, b.Entry.At))
+	}
 	if a := b.ExcludedAs; a != nil {
 		v.Failures.Add(award.Excluded, "set aside %s (the answer to question %s)", a.Signature(), a.Question)
 	}

@@ -56,6 +56,10 @@ func (v *Version) note(at offer.Place, format string, args ...any) {
 
 // listVersions makes the bid's versions: its source, and the source with each choice of the entry's differences.
 func (e *pricer) listVersions(b *Bid) {
+	if b.Sealed {
+		b.Versions = []*Version{e.sealedVersion(b)}
+		return
+	}
 	if b.Offer == nil {
 		e.askForOffer(b)
 		return

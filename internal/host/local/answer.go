@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/stage/audit"
 )
 
 // Answer carries an order out as a new batch, and reports each run that it publishes.
@@ -20,4 +21,20 @@ func (r *Runner) Answer(ctx context.Context, o *run.Order, report func(Outcome))
 	in := Input{Batch: run.NewID(), Tenant: o.Admission.Tenant, File: o.Admission.File, Label: o.Admission.Case.ID, order: o}
 	r.Run(ctx, []Input{in}, report)
 	return in.Batch, nil
+}
+
+// Open publishes the award of a run whose prices are sealed, from the case and the files of an input.
+func (r *Runner) Open(ctx context.Context, first *audit.Run, in Input, report func(Outcome)) error {
+	if first.Facts.Availability != nil && r.Controller.Supplier == nil {
+		return run.Errorf(run.InvalidInput, "this run asked a supplier API who is available, and so must the next (`--supplier-api`)")
+	}
+	// Of two openings at once, the second finds the run replaced.
+	release, err := r.hold(ctx, first.Admission.Tenant.MemoryDir())
+	if err != nil {
+		return err
+	}
+	defer release()
+	in.Tenant, in.Opens = first.Admission.Tenant, first.Summary.RunID
+	r.Run(ctx, []Input{in}, report)
+	return nil
 }

@@ -27,6 +27,8 @@ type Input struct {
 	Label  string
 	// Accepted is set where the batch may have been begun before. It then keeps its start, and the runs that it has published.
 	Accepted time.Time
+	// Opens is the run whose prices this case opens.
+	Opens run.ID
 	// Err is set where the path led to no file. Nothing is stored for it.
 	Err *run.Error
 

@@ -81,6 +81,9 @@ func reparse(a *run.Admission, data []byte) error {
 	}
 	c.File, c.EvaluationDate, c.Method.Unread = a.File, cmp.Or(c.EvaluationDate, undated), cmp.Or(a.Options.Unread, c.Method.Unread)
 	for _, source := range c.Sources() {
+		if a.Seal(source.Name) != "" {
+			continue
+		}
 		i := slices.IndexFunc(a.Sources(), func(in run.Input) bool { return slices.Contains(c.NamesOf(source), in.Name) })
 		if i < 0 {
 			return fmt.Errorf("%s names %s, which the run does not hold", a.File, source.Name)

@@ -90,7 +90,7 @@ func (r *Runner) open(ctx context.Context, in Input) cases {
 	in = r.settle(ctx, in)
 	origin := in.origin()
 	request := admit.Request{Origin: origin, Folder: in.Folder, Options: r.Options, Past: r.past}
-	if in.order != nil {
+	if request.Opens = cmp.Or(in.Opens, request.Opens); in.order != nil {
 		request = admit.Again(r.past, in.order, origin)
 	}
 	request.Folder = scanned{request.Folder, r.Controller.Secrets}

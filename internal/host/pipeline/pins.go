@@ -20,7 +20,9 @@ const PinsSchema = "bidproof/pins/1"
 type Pins struct {
 	Schema string `json:"schema"`
 	// Inputs are the case file, under the name that it had, and then each source.
-	Inputs   []run.Input `json:"inputs"`
+	Inputs []run.Input `json:"inputs"`
+	// Sealed are the price files that were not sent.
+	Sealed   []run.Input `json:"sealed,omitempty"`
 	Unlisted []string    `json:"unlisted,omitempty"`
 }
 
@@ -32,6 +34,7 @@ func Metadata(ctx context.Context, inbox store.Store, tenant run.Tenant, options
 	metadata, columns := map[string]string{}, url.Values{}
 	for name, value := range map[string]string{
 		deployment.CurrencyMetadata: string(options.Currency), deployment.UnreadMetadata: string(options.Unread), deployment.ReplacesMetadata: string(options.Replaces),
+		deployment.OpensMetadata: string(options.Opens),
 	} {
 		if value != "" {
 			metadata[name] = value
@@ -56,6 +59,7 @@ func Metadata(ctx context.Context, inbox store.Store, tenant run.Tenant, options
 func Options(metadata map[string]string, reading []byte) (run.Options, error) {
 	options, err := run.Typed{
 		Currency: metadata[deployment.CurrencyMetadata], Unread: metadata[deployment.UnreadMetadata], Replaces: metadata[deployment.ReplacesMetadata], Reading: reading,
+		Opens: metadata[deployment.OpensMetadata],
 	}.Parse()
 	if err != nil {
 		return options, fmt.Errorf("metadata %w", err)

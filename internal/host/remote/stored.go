@@ -57,6 +57,9 @@ func (r *Run) Dir() audit.Dir {
 	return audit.Dir{Store: r.client.reports, Key: r.client.tenant.RunDir(r.id)}
 }
 
+// ID returns the run's id.
+func (r *Run) ID() run.ID { return r.id }
+
 // Client returns the client that the run was opened with.
 func (r *Run) Client() *Client { return r.client }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/stage/admit"
+	"github.com/bidproof/bidproof/internal/stage/audit"
 )
 
 const submissionSchema = "bidproof/submission/1"
@@ -28,9 +29,21 @@ type Submission struct {
 }
 
 // Submit admits a file here first, so that an invalid case gives its *run.Error at once and sends nothing.
-// It uploads the case last, into a new folder.
+// It uploads the case last, into a new folder, and no price file that stays sealed.
 func (c *Client) Submit(ctx context.Context, folder admit.Folder, file string, options run.Options) (*Submission, error) {
-	a, err := admit.Admit(ctx, nowhere{}, admit.Request{Origin: run.Origin{Tenant: c.tenant, Started: time.Now(), File: file}, Folder: folder})
+	request := admit.Request{Origin: run.Origin{Tenant: c.tenant, Started: time.Now(), File: file}, Folder: folder}
+	if request.Opens = options.Opens; options.Opens != "" {
+		dir := c.Run(options.Opens).Dir()
+		first, err := audit.Load(ctx, dir)
+		if err == nil {
+			err = dir.Standing(ctx, &first.Summary)
+		}
+		if err != nil {
+			return nil, err
+		}
+		request.Ranking = first.Ranking()
+	}
+	a, err := admit.Admit(ctx, nowhere{}, request)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +94,7 @@ func (c *Client) pin(ctx context.Context, caseKey string, a *run.Admission, read
 			return "", err
 		}
 	}
-	pins, _ := json.Marshal(pipeline.Pins{Schema: pipeline.PinsSchema, Inputs: a.Inputs, Unlisted: a.Unlisted}) // only strings and numbers
+	pins, _ := json.Marshal(pipeline.Pins{Schema: pipeline.PinsSchema, Inputs: a.Inputs, Sealed: a.Sealed, Unlisted: a.Unlisted}) // only strings and numbers
 	digest := store.Digest(pins)
 	return digest, c.inbox.Create(ctx, pipeline.PinnedKey(caseKey, digest), pins)
 }

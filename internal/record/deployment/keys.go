@@ -38,6 +38,8 @@ const (
 	ReadingMetadata = "reading"
 	// ReplacesMetadata is a run's id.
 	ReplacesMetadata = "replaces"
+	// OpensMetadata is the id of the run whose prices the case opens.
+	OpensMetadata = "opens"
 	// PinsMetadata is the SHA-256 of the pins that `bidproof submit` put beside the case.
 	PinsMetadata = "pins"
 )

@@ -19,19 +19,20 @@ type Metric string
 
 // The metrics.
 const (
-	RunsStarted     Metric = "RunsStarted"
-	RunsRecommended Metric = "RunsRecommended"
-	RunsNeedReview  Metric = "RunsNeedReview"
-	RunsNoAward     Metric = "RunsNoAward"
-	RunsInvalid     Metric = "RunsInvalid"
-	RunsFailed      Metric = "RunsFailed"
-	JobsStarted     Metric = "JobsStarted"
-	JobsFailed      Metric = "JobsFailed"
-	GateRejections  Metric = "GateRejections"
-	DeadLetters     Metric = "DeadLetters"
-	Decisions       Metric = "Decisions"
-	ModelTokens     Metric = "ModelTokens"
-	RunDuration     Metric = "RunMilliseconds"
+	RunsStarted         Metric = "RunsStarted"
+	RunsRecommended     Metric = "RunsRecommended"
+	RunsNeedReview      Metric = "RunsNeedReview"
+	RunsTechnicalRanked Metric = "RunsTechnicalRanked"
+	RunsNoAward         Metric = "RunsNoAward"
+	RunsInvalid         Metric = "RunsInvalid"
+	RunsFailed          Metric = "RunsFailed"
+	JobsStarted         Metric = "JobsStarted"
+	JobsFailed          Metric = "JobsFailed"
+	GateRejections      Metric = "GateRejections"
+	DeadLetters         Metric = "DeadLetters"
+	Decisions           Metric = "Decisions"
+	ModelTokens         Metric = "ModelTokens"
+	RunDuration         Metric = "RunMilliseconds"
 	// GatewayDenials counts the requests that the gateway did not let through, the runs' probes among them.
 	GatewayDenials Metric = "GatewayDenials"
 )

@@ -24,7 +24,7 @@ type Admission struct {
 	Origin
 	// Case is the buyer's. For a bare tabulation it has the default method, and the file's name as its id.
 	Case tender.Case `json:"case"`
-	// Inputs are the case file, if there is one, then each source, and then each reading that the case names.
+	// Inputs are the case file, if there is one, then each source and score sheet, and then each reading and technical proposal.
 	Inputs   []Input  `json:"inputs"`
 	Unlisted []string `json:"unlisted,omitempty"`
 	Options  Options  `json:"options,omitzero"`
@@ -32,6 +32,12 @@ type Admission struct {
 	Replaces *Link `json:"replaces,omitempty"`
 	// Amendment is set where the run is an earlier one, made again with more answers.
 	Amendment *Amendment `json:"amendment,omitempty"`
+	// Sealed are the price files that this run must not read. It holds only their names and digests.
+	Sealed []Input `json:"sealed,omitempty"`
+	// Opening is set where the run opens another's prices.
+	Opening *Opening `json:"opening,omitempty"`
+	// OpenedBefore is a run of this purchase that showed prices before these were sealed.
+	OpenedBefore ID `json:"opened_before,omitempty"`
 	// Readings are those that the case names, by their source.
 	Readings map[string]*reading.Reading `json:"readings,omitempty"`
 
@@ -69,6 +75,9 @@ type Input struct {
 	Refused string `json:"refused,omitempty"`
 	// Reading is set for a file that says how a source is read.
 	Reading bool `json:"reading,omitempty"`
+	// Scores is set for a score sheet, and Technical for a proposal that is kept but not read.
+	Scores    bool `json:"scores,omitempty"`
+	Technical bool `json:"technical,omitempty"`
 }
 
 // Options are the choices that are made beside the case.
@@ -82,6 +91,8 @@ type Options struct {
 	Unread tender.Unread `json:"unread,omitempty"`
 	// Replaces is the run that this one corrects.
 	Replaces ID `json:"replaces,omitempty"`
+	// Opens is the run whose prices this one opens. Its other options are then that run's.
+	Opens ID `json:"opens,omitempty"`
 }
 
 // Bare reports whether a tabulation was given with no case file.
@@ -101,7 +112,7 @@ func (a *Admission) Sources() []Input {
 		return a.Inputs
 	}
 	end := len(a.Inputs)
-	for end > 1 && a.Inputs[end-1].Reading {
+	for end > 1 && (a.Inputs[end-1].Reading || a.Inputs[end-1].Technical) {
 		end--
 	}
 	return a.Inputs[1:end]
@@ -130,7 +141,7 @@ func (a *Admission) CaseFor(caseID string) (tender.Case, ID) {
 // Facts returns what a comparison rests on, before any source is read, and the id of its run.
 func (a *Admission) Facts(caseID string) (*award.Facts, ID) {
 	c, id := a.CaseFor(caseID)
-	return &award.Facts{Case: c, Currency: a.Options.Currency, Unlisted: a.Unlisted, Answers: a.Answers, Passed: a.Passed}, id
+	return &award.Facts{Case: c, Currency: a.Options.Currency, Unlisted: a.Unlisted, Answers: a.Answers, Passed: a.Passed, Seals: a.seals()}, id
 }
 
 // Stem returns the case id that a file's name gives.

@@ -24,6 +24,7 @@ type Typed struct {
 	Reading  json.RawMessage `json:"reading"`
 	Unread   string          `json:"unread"`
 	Replaces string          `json:"replaces"`
+	Opens    string          `json:"opens"`
 }
 
 // Parse returns the options. An error starts with an option's name.
@@ -44,6 +45,11 @@ func (t Typed) Parse() (o Options, err error) {
 	if t.Replaces != "" { // a run's folder ends in its id
 		if o.Replaces, err = ParseID(filepath.Base(t.Replaces)); err != nil {
 			return o, fmt.Errorf("replaces: %w", err)
+		}
+	}
+	if t.Opens != "" {
+		if o.Opens, err = ParseID(t.Opens); err != nil {
+			return o, fmt.Errorf("opens: %w", err)
 		}
 	}
 	if len(t.Columns) > 0 {

@@ -28,6 +28,7 @@ type Result struct {
 	Replaces    []ID               `json:"replaces,omitempty"`
 	Namesake    ID                 `json:"namesake,omitempty"`
 	Status      award.Status       `json:"status"`
+	Envelopes   *award.Envelopes   `json:"envelopes,omitempty"`
 	Winner      *string            `json:"recommended_supplier"`
 	Leader      *string            `json:"leader"`
 	Questions   []award.Question   `json:"questions"`
@@ -80,6 +81,9 @@ type Summary struct {
 
 // Published reports whether the run has a report, whatever its outcome.
 func (r *Result) Published() bool { return r.Error == nil }
+
+// Sealed reports whether this is the first run of two envelopes, which has read no price.
+func (r *Result) Sealed() bool { return r.Envelopes != nil && r.Envelopes.Opens == "" }
 
 // Line returns the summary's result, as `--json` prints it.
 func (s *Summary) Line() Result {

@@ -54,7 +54,9 @@ var withdrawal = regexp.MustCompile(`(?i)^set aside(?: by the buyer)?: \W*(?:(?:
 
 // Withdrawn reports whether the record says that a supplier took its bid back.
 func Withdrawn(b *award.Bid) bool {
-	return slices.ContainsFunc(b.Failures, func(f award.Failure) bool { return f.Code == award.Excluded && withdrawal.MatchString(f.Message) })
+	return slices.ContainsFunc(b.Failures, func(f award.Failure) bool {
+		return f.Code == award.Withdrawn || f.Code == award.Excluded && withdrawal.MatchString(f.Message)
+	})
 }
 
 // withoutPlaces drops a message's citations, since the buyer's files and sheets may be named after rivals.

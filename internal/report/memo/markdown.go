@@ -22,6 +22,7 @@ func Markdown(c *award.Comparison, a Analysis, caveats ...string) string {
 	d.heading(1, "Award recommendation: "+prose.Clip(c.CaseID, MaxName))
 	d.paragraph(prose.Clip(c.Description, MaxDescription))
 	d.blocks = append(d.blocks, prose.Block{Line: labelled(Headline(c), Reason(c))})
+	d.paragraph(Envelopes(c))
 	d.questions()
 	if c.Split() {
 		d.shares()
@@ -35,6 +36,7 @@ func Markdown(c *award.Comparison, a Analysis, caveats ...string) string {
 	} else {
 		d.list("Bids that fall short", d.losers())
 	}
+	d.panel()
 	d.answers()
 	if a.Blocks != nil {
 		d.heading(2, "Analysis")
@@ -157,7 +159,7 @@ func (d *document) bids() {
 		if b.Score != nil {
 			score = Score(c, *b.Score)
 		}
-		rows = append(rows, []string{rank, Name(b), cmp.Or(figure.Amount(c.Currency, b.Price), "not known"), evaluated, score, Standing(&c.Outcome, b)})
+		rows = append(rows, []string{rank, Name(b), Price(c, b), evaluated, score, Standing(&c.Outcome, b)})
 	}
 	d.heading(2, "Bids")
 	d.table([]string{"Rank", "Supplier", "Price", "Evaluated price", "Score", "Verdict"}, rows)

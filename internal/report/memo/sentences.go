@@ -18,6 +18,10 @@ import (
 // Headline states the decision in one sentence.
 func Headline(c *award.Comparison) string {
 	switch {
+	case c.Status == award.TechnicalRanked:
+		return "Do not award yet: the prices are still sealed."
+	case c.Status == award.NeedsReview && c.Sealed():
+		return "Do not open the prices yet: the marks need review."
 	case c.Status == award.NeedsReview && c.Leader != nil:
 		b := c.LeadingBid()
 		return "Do not award yet: " + Name(b) + " leads" + costing(c, b.Price, " at %s, if everything stands as read.")
@@ -63,6 +67,8 @@ func Reason(c *award.Comparison) string {
 		return "A person must answer " + figure.Count(len(c.Questions), "question") + " (" + strings.Join(doubts, "; ") + ")."
 	case c.Status == award.NoAward && conflict(c) != "":
 		return "The eligible bids cannot meet " + conflict(c) + "."
+	case c.Status == award.TechnicalRanked:
+		return passing(c)
 	case c.Status == award.NoAward && c.Split():
 		return "That leaves " + series(lotsWith(c, award.NoAward), 5) + " without a supplier."
 	case len(c.Suppliers) == 0:
@@ -206,6 +212,8 @@ func Verdict(o *award.Outcome, b *award.Bid) string {
 		return "Eligibility open"
 	case *b.Eligible:
 		return "Eligible"
+	case b.Withdrawn != "":
+		return "Withdrawn"
 	case len(b.Failures) == 0:
 		return "Not eligible"
 	}

@@ -49,7 +49,7 @@ func nameOf(o *award.Outcome, id string) string {
 
 // Score writes a score, or a difference of scores, in the method's own measure.
 func Score(c *award.Comparison, score money.Decimal) string {
-	if c.Method.Type == tender.PricePerPoint {
+	if c.Method.Type == tender.PricePerPoint && !c.Sealed() {
 		return c.Currency.Format(score) + " a point"
 	}
 	return figure.Quantity(score, "points")

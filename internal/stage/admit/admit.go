@@ -53,8 +53,12 @@ type Request struct {
 	run.Options
 	// Past is nil where a case is only being checked.
 	Past *history.Past
+	// Ranking is the run that Opens names. It is for a case that is only being checked, since Past gives it otherwise.
+	Ranking *history.Ranking
 
 	order *run.Order
+	// signed holds the files of a run that is being opened.
+	signed digests
 }
 
 // CaseFiles returns the names by which a folder's case is found.
@@ -82,9 +86,13 @@ func Admit(ctx context.Context, work store.Store, r Request) (*run.Admission, er
 	if err := cmp.Or(CheckColumns(a), checkReading(a)); err != nil {
 		return nil, err
 	}
-	a.Case.EvaluationDate, a.Case.Method.Unread = cmp.Or(a.Case.EvaluationDate, r.Today()), cmp.Or(r.Unread, a.Case.Method.Unread)
-	if err = pin(ctx, work, a, run.Input{Name: r.File, Version: version}, data); err == nil && !a.Bare() {
-		err = admitFolder(ctx, work, r.Folder, a)
+	r.signed = digests{}
+	if err = r.seal(ctx, a, data); err == nil {
+		err = pin(ctx, work, a, run.Input{Name: r.File, Version: version}, data)
+	}
+	a.Case.EvaluationDate, a.Case.Method.Unread = cmp.Or(a.Case.EvaluationDate, r.Today()), cmp.Or(a.Options.Unread, a.Case.Method.Unread)
+	if err == nil && !a.Bare() {
+		err = admitFolder(ctx, work, unchanged{r.Folder, r.signed, r.Opens}, a)
 	}
 	if err == nil {
 		err = r.recall(ctx, a)
@@ -100,18 +108,21 @@ func Admit(ctx context.Context, work store.Store, r Request) (*run.Admission, er
 
 // admitFolder pins the files that a case names, and lists the others.
 func admitFolder(ctx context.Context, work store.Store, folder Folder, a *run.Admission) error {
-	var absent []string
-	for _, source := range a.Case.Sources() {
-		if err := admitSource(ctx, work, folder, a, source); errors.Is(err, ErrSourceNotReady) {
-			absent = append(absent, err.Error())
-		} else if err != nil {
-			return err
-		}
+	unsealed := slices.DeleteFunc(a.Case.Sources(), func(s *tender.Source) bool { return a.Seal(s.Name) != "" })
+	var problems []error
+	for _, source := range unsealed {
+		problems = append(problems, admitSource(ctx, work, folder, a, source))
 	}
-	if len(absent) > 0 {
-		return notReady{run.Errorf(run.InvalidInput, "%s", strings.Join(absent, "\n"))}
+	for _, sheet := range a.Case.ScoreSheets {
+		problems = append(problems, admitKept(ctx, work, folder, a, sheet, run.Input{Scores: true}))
 	}
-	for _, source := range a.Case.Sources() {
+	for _, proposal := range a.Case.Technical() {
+		problems = append(problems, admitKept(ctx, work, folder, a, proposal, run.Input{Technical: true}))
+	}
+	if err := together(problems); err != nil {
+		return err
+	}
+	for _, source := range unsealed {
 		if source.Reading == "" {
 			continue
 		}
@@ -122,6 +133,22 @@ func admitFolder(ctx context.Context, work store.Store, folder Folder, a *run.Ad
 	names, err := folder.List(ctx)
 	a.Unlisted = unlisted(a, names)
 	return err
+}
+
+// together returns the first problem that waiting cannot mend, or else names every file that is not ready.
+func together(problems []error) error {
+	var absent []string
+	for _, err := range problems {
+		if errors.Is(err, ErrSourceNotReady) {
+			absent = append(absent, err.Error())
+		} else if err != nil {
+			return err
+		}
+	}
+	if absent == nil {
+		return nil
+	}
+	return notReady{run.Errorf(run.InvalidInput, "%s", strings.Join(absent, "\n"))}
 }
 
 // File reads one file of a folder. What its owner can mend is a *run.Error.
@@ -146,7 +173,7 @@ func IsCase(name string, data []byte) bool {
 
 // admitSource leaves source with the name under which it was found.
 func admitSource(ctx context.Context, work store.Store, folder Folder, a *run.Admission, source *tender.Source) error {
-	where := fmt.Sprintf("%s, %s: source %s", a.File, source.At, source.Name)
+	where := cite(a, source)
 	var name, version string
 	var data []byte
 	var err error
@@ -167,9 +194,17 @@ func admitSource(ctx context.Context, work store.Store, folder Folder, a *run.Ad
 	case err != nil:
 		return missing(where, err)
 	case source.SHA256 != "" && !strings.EqualFold(source.SHA256, store.Digest(data)):
-		return notReady{run.Errorf(run.InvalidInput, "%s has SHA-256 %s, not the one pinned; restore the file, or correct the pin (`sha256`)", where, store.Digest(data))}
+		return unpinned(where, store.Digest(data))
 	}
 	return pin(ctx, work, a, run.Input{Name: name, Version: version}, data)
+}
+
+func cite(a *run.Admission, source *tender.Source) string {
+	return fmt.Sprintf("%s, %s: source %s", a.File, source.At, source.Name)
+}
+
+func unpinned(what, digest string) error {
+	return notReady{run.Errorf(run.InvalidInput, "%s has SHA-256 %s, not the one pinned; restore the file, or correct the pin (`sha256`)", what, digest)}
 }
 
 func pin(ctx context.Context, work store.Store, a *run.Admission, in run.Input, data []byte) error {
@@ -197,7 +232,7 @@ func refusal(what string, err error) error {
 		return run.Errorf(run.InvalidInput, "%s does not exist; add the file, or correct its name", what)
 	case errors.Is(err, fs.ErrPermission):
 		return run.Errorf(run.InvalidInput, "%s cannot be read by this user; change its permissions", what)
-	case errors.Is(err, ErrTooLarge), errors.Is(err, errNotAFile):
+	case errors.Is(err, ErrTooLarge), errors.Is(err, errNotAFile), errors.As(err, new(WithheldError)):
 		return run.Errorf(run.InvalidInput, "%s %v", what, err)
 	}
 	return fmt.Errorf("%s: %w", what, err)

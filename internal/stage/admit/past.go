@@ -54,7 +54,7 @@ func (r Request) recall(ctx context.Context, a *run.Admission) (err error) {
 			return err
 		}
 	}
-	if a.Answers, err = r.Past.Answers(ctx, a, nil); err != nil {
+	if err := r.recallAnswers(ctx, a); err != nil {
 		return err
 	}
 	if a.Passed, err = r.Past.Passed(ctx, a.Tenant); err != nil {

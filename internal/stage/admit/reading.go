@@ -27,7 +27,7 @@ func checkReading(a *run.Admission) error {
 func admitReading(ctx context.Context, work store.Store, folder Folder, a *run.Admission, source *tender.Source) error {
 	where := fmt.Sprintf("%s, %s: reading %s", a.File, source.At, source.Reading)
 	i := slices.IndexFunc(a.Inputs, func(in run.Input) bool { return in.Name == source.Reading })
-	if i >= 0 && !a.Inputs[i].Reading {
+	if i >= 0 && !a.Inputs[i].Reading || a.Seal(source.Reading) != "" {
 		return run.Errorf(run.InvalidInput, "%s is the case or a bid; name a reading that was saved (`bidproof read --save`)", where)
 	}
 	data, version, err := folder.Read(ctx, source.Reading)

@@ -32,7 +32,7 @@ func unlisted(a *run.Admission, names []string) (left []string) {
 			elsewhere[dir] = true
 		}
 	}
-	for _, in := range a.Inputs {
+	for _, in := range slices.Concat(a.Inputs, a.Sealed) {
 		listed[in.Name] = true
 	}
 	for _, name := range names {

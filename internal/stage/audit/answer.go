@@ -102,6 +102,8 @@ func (v *Verified) fits(a tender.Answer, before []tender.Answer) error {
 	switch {
 	case q == nil:
 		return fmt.Errorf("this run has no question %.40q; %s", a.Question, v.openQuestions())
+	case v.isFinal(q):
+		return fmt.Errorf("question %s is about the marks, which were final before the prices were opened; to change them on the record, evaluate the case again", q.ID)
 	case slices.ContainsFunc(before, func(other tender.Answer) bool { return other.Question == a.Question }):
 		return fmt.Errorf("question %s has two answers; give one", q.ID)
 	case a.Reason == "" && strings.EqualFold(strings.TrimRight(a.Answer, ": "), award.Exclude):

@@ -94,6 +94,9 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 	if c.NoAward {
 		return map[string]string{}, nil
 	}
+	if comparison.Sealed() {
+		return nil, errors.New("the prices are still sealed, so there is nothing to award; open them first (`bidproof open`), and decide the run that this gives")
+	}
 	lots, awards, named := run.Lots(comparison), recommended(comparison), map[string]bool{}
 	if comparison.Allocation != nil {
 		awards = leaders(comparison)
@@ -160,7 +163,7 @@ func kind(c *award.Comparison, awards map[string]string) run.DecisionKind {
 }
 
 func accepts(c *award.Comparison, awards map[string]string) bool {
-	return c.Status != award.NeedsReview && maps.Equal(awards, recommended(c))
+	return isSettled(c) && maps.Equal(awards, recommended(c))
 }
 
 // comesFirst reports whether a supplier is a lot's leader, or is ranked first among the bids that are sure to be eligible.

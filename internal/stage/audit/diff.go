@@ -44,7 +44,7 @@ func Diff(a, b *Run) Difference {
 		if !known {
 			continue
 		}
-		d.Moved = d.Moved || was.Status != now.Status || deref(was.Winner) != deref(now.Winner)
+		d.Moved = d.Moved || was.Status != now.Status || successor(&b.Comparison, deref(was.Winner)) != deref(now.Winner)
 		why := explain(side{&a.Comparison, was.Outcome}, side{&b.Comparison, now.Outcome})
 		if now.ID != run.WholeAward {
 			why = "Lot " + now.ID + ": " + why
@@ -68,18 +68,36 @@ type side struct {
 
 func explain(was, now side) string {
 	old, winner := deref(was.Winner), deref(now.Winner)
+	before := winner // the winner's offer in the earlier run
+	for _, round := range now.c.RoundsOf(winner) {
+		if was.Bid(round.ID) != nil {
+			before = round.ID
+		}
+	}
 	switch {
 	case winner == "" && old == "":
 		return "Neither run recommends a supplier. " + now.state()
 	case winner == "":
 		return fmt.Sprintf("%s is no longer recommended. %s It %s.", was.name(old), now.state(), now.fate(old))
 	case old == "":
-		return fmt.Sprintf("%s is now recommended, where none was. Before, it %s. %s", now.name(winner), was.fate(winner), now.lead())
+		return fmt.Sprintf("%s is now recommended, where none was. Before, it %s. %s", now.name(winner), was.fate(before), now.lead())
+	case old != winner && successor(now.c, old) == winner:
+		return fmt.Sprintf("The award stays with %s, on its revised offer. %s", now.name(winner), now.lead())
 	case old == winner:
 		return fmt.Sprintf("The award stays with %s. %s", now.name(winner), now.lead())
 	}
 	return fmt.Sprintf("The award moves from %s to %s. %[1]s %[3]s, and now %[4]s. %[2]s %[5]s, and now %[6]s.",
-		was.name(old), now.name(winner), was.fate(old), now.fate(old), was.fate(winner), now.fate(winner))
+		was.name(old), now.name(winner), was.fate(old), now.fate(old), was.fate(before), now.fate(winner))
+}
+
+// successor returns the live bid that revises an offer, or else the offer's own id.
+func successor(c *award.Comparison, id string) string {
+	for _, r := range c.Rounds {
+		if slices.ContainsFunc(r.Offers, func(o award.Round) bool { return o.ID == id }) {
+			return r.Supplier
+		}
+	}
+	return id
 }
 
 func (s side) name(id string) string { return deref(s.Bid(id)).Name }
@@ -88,6 +106,8 @@ func (s side) state() string {
 	switch s.Status {
 	case award.NeedsReview:
 		return "A person must settle: " + findings(s.Review) + "."
+	case award.TechnicalRanked:
+		return "The prices are still sealed."
 	case award.NoAward:
 		return "No bid is eligible."
 	}
@@ -97,8 +117,14 @@ func (s side) state() string {
 // fate completes a sentence about a supplier.
 func (s side) fate(id string) string {
 	switch bid := s.Bid(id); {
+	case bid == nil && successor(s.c, id) != id:
+		return s.fate(successor(s.c, id)) + " on a revised offer"
 	case bid == nil:
 		return "made no bid"
+	case bid.Withdrawn != "":
+		return "has withdrawn (" + strings.TrimSuffix(bid.Withdrawn, ".") + ")"
+	case s.c.Sealed() && bid.IsEligible():
+		return "passed with its price sealed"
 	case len(bid.Failures) > 0:
 		return "failed (" + strings.TrimSuffix(bid.Failures[0].Message, ".") + ")"
 	case bid.Rank == nil:

@@ -155,7 +155,7 @@ func codes[T any](all []T, code func(T) award.Code) string {
 }
 
 func files(published *Run) (r rows) {
-	for _, in := range published.Admission.Inputs {
+	for _, in := range slices.Concat(published.Admission.Inputs, published.Admission.Sealed) {
 		r.add(in.Name, fmt.Sprintf("%.12s", cmp.Or(in.SHA256, "too large")))
 	}
 	return r
@@ -190,6 +190,7 @@ func rules(published *Run) (r rows) {
 	c, tender := &published.Comparison, &published.Facts.Case
 	r.add("evaluation date", string(c.EvaluationDate))
 	r.add("currency", string(c.Currency))
+	r.add("panel", strings.Join(tender.Panel, ", "))
 	r.add("tax basis", string(c.TaxBasis))
 	r.add("estimate", figure.Amount(c.Currency, c.Estimate))
 	for _, currency := range slices.Sorted(maps.Keys(tender.ExchangeRates)) {
@@ -238,14 +239,41 @@ func offers(published *Run) (r rows) {
 			r.add(bid.ID+", available", fmt.Sprint(available))
 		}
 	}
-	for _, s := range published.Facts.Case.Suppliers {
+	r.marks(&published.Facts.Facts)
+	return r
+}
+
+// marks adds what the evaluators said, and which offers were revised or withdrawn.
+func (r *rows) marks(facts *award.Facts) {
+	mark := func(supplier, criterion, by string, value *money.Decimal, comment string) {
+		label := supplier + ", marks for " + criterion
+		if by != "" {
+			label = supplier + ", mark from " + by + " for " + criterion
+		}
+		if value != nil {
+			r.add(label, number(value))
+		}
+		if comment != "" {
+			r.add(label+", comment", comment)
+		}
+	}
+	for _, s := range facts.Case.Suppliers {
+		r.add(s.ID+", revises", s.Supersedes)
+		r.add(s.ID+", withdrawn", s.Withdrawn)
 		for _, criterion := range slices.Sorted(maps.Keys(s.Scores)) {
-			for _, mark := range s.Scores[criterion] {
-				r.add(s.ID+", marks for "+criterion, number(&mark.Value))
+			for _, m := range s.Scores[criterion] {
+				mark(s.ID, criterion, m.By, &m.Value, m.Comment)
 			}
 		}
 	}
-	return r
+	for _, file := range facts.Readings {
+		for _, s := range deref(file.ScoreSheet).Scores {
+			mark(s.Supplier, s.Criterion, s.Evaluator, s.Mark, s.Comment)
+		}
+	}
+	for _, c := range facts.Case.Consensus {
+		r.add(c.Supplier+", consensus for "+c.Criterion, number(&c.Score)+" ("+c.Reason+")")
+	}
 }
 
 func term(t offer.Term) string {

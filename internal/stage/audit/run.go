@@ -117,12 +117,16 @@ func load(get func(name string) ([]byte, error)) (*Run, error) {
 }
 
 // Awards maps each awarded lot, or run.WholeAward, to its supplier: by the last decision, or else
-// as recommended. It returns false while the run needs review and nobody has decided.
+// as recommended. It returns false while the run needs review or has its prices sealed, and nobody has decided.
 func (r *Run) Awards() (map[string]string, bool) {
 	if n := len(r.Decisions); n > 0 {
 		return r.Decisions[n-1].Awards, true
 	}
-	return recommended(&r.Comparison), r.Comparison.Status != award.NeedsReview
+	return recommended(&r.Comparison), isSettled(&r.Comparison)
+}
+
+func isSettled(c *award.Comparison) bool {
+	return c.Status != award.NeedsReview && c.Status != award.TechnicalRanked
 }
 
 func recommended(c *award.Comparison) map[string]string {

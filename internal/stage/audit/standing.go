@@ -36,7 +36,9 @@ func (d Dir) Settle(ctx context.Context, r *Run) (*run.Settled, error) {
 		return nil, err
 	}
 	awards, settled := r.Awards()
-	if !settled {
+	if !settled && r.Comparison.Sealed() {
+		return nil, unsettled("its prices are still sealed, so open them first (`bidproof open`)")
+	} else if !settled {
 		return nil, unsettled("it needs review, so answer its questions or decide it first (`bidproof answer` or `bidproof decide`)")
 	}
 	s := &run.Settled{Summary: &r.Summary, Facts: &r.Facts.Facts, Comparison: &r.Comparison, Awards: awards}

@@ -21,6 +21,11 @@ func stated(readings []offer.File) (r rows) {
 		if reading.Offer != nil {
 			r.offer(reading.Source+", ", reading.Offer)
 		}
+		for _, s := range deref(reading.ScoreSheet).Scores {
+			label := fmt.Sprintf("%s, %s, %s, %s", reading.Source, s.Supplier, s.Criterion, s.Evaluator)
+			r.add(label+", mark", number(s.Mark))
+			r.add(label+", comment", s.Comment)
+		}
 		for _, t := range reading.Tabulations {
 			r.add(reading.Source+", description", t.Description)
 			r.add(reading.Source+", currency", string(t.Currency))

@@ -81,7 +81,7 @@ func Intact(ctx context.Context, d Dir, trusted []attest.PublicKey) (*Verified, 
 		return nil, err
 	}
 	v.Decisions, v.Digest = decisions, head.Digest.SHA256
-	if err := v.consistent(statement.Subjects); err != nil {
+	if err := cmp.Or(v.consistent(statement.Subjects), v.opened(ctx, d)); err != nil {
 		return nil, err
 	}
 	// A false explanation comes first: it must not be reported as a mere difference between releases.

@@ -32,7 +32,7 @@ func Sources(a *run.Admission, claim *run.Claim) error {
 	for i, in := range sources {
 		r := readings[i]
 		tabulation := a.Case.Tabulation != nil && a.Case.Tabulation.Name == in.Name
-		if r.Source != in.Name || !whole(r, tabulation) || in.Refused != "" && r.Failure != in.Refused {
+		if r.Source != in.Name || in.Scores != (r.ScoreSheet != nil) || !whole(r, tabulation) || in.Refused != "" && r.Failure != in.Refused {
 			return fmt.Errorf("the facts hold neither an offer nor a read failure for %s", in.Name)
 		}
 		if r.SHA256 != "" && r.SHA256 != in.SHA256 {
@@ -93,6 +93,8 @@ func sameReading(given, used *reading.Reading) bool {
 
 func whole(r offer.File, tabulation bool) bool {
 	switch {
+	case r.ScoreSheet != nil:
+		return r.Failure == "" && r.Offer == nil && len(r.Tabulations) == 0
 	case r.Failure != "":
 		return r.Offer == nil && len(r.Tabulations) == 0
 	case tabulation:

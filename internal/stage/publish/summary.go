@@ -35,6 +35,7 @@ func summarize(origin run.Origin, e *run.Evidence, c *award.Comparison, finished
 	s.Review, s.Flags = append(s.Review, c.Review...), append(s.Flags, memo.Flags(c, e.Explanation.InVain())...)
 	s.Leader, s.Questions, s.Answered = c.Leader, append(s.Questions, c.Questions...), c.Answered
 	s.Allocation, s.Scenarios = c.Allocation, c.Scenarios
+	s.Envelopes = c.Envelopes
 	s.Explanation = &run.Authorship{By: e.Explanation.By()}
 	if c.Currency != "" {
 		s.Currency = &c.Currency

@@ -48,6 +48,7 @@ type Result struct {
 	Case tender.Case
 	// NewCase and NewForm are false where the file was there already, and was left alone.
 	NewCase, NewForm bool
+	Sheets           []Sheet
 	// LeftOut holds the files that a new case does not list.
 	LeftOut []LeftOut
 }
@@ -55,7 +56,7 @@ type Result struct {
 // A LeftOut is a file, and the rest of a sentence that says why it is not listed.
 type LeftOut struct{ Name, Reason string }
 
-// Write makes dir if need be, and adds the case and the form unless they are there.
+// Write makes dir if need be, and adds the case, the form and the panel's score sheets unless they are there.
 // What the user can mend is a *run.Error.
 func Write(ctx context.Context, dir string) (Result, error) {
 	var r Result
@@ -86,7 +87,9 @@ func Write(ctx context.Context, dir string) (Result, error) {
 			return r, err
 		}
 	}
-	r.NewForm, err = create(filepath.Join(dir, FormName), form)
+	if r.NewForm, err = create(filepath.Join(dir, FormName), form); err == nil {
+		r.Sheets, err = writeSheets(dir, r.Case)
+	}
 	return r, err
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/sandbox"
+	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -65,22 +66,34 @@ func (s scanned) Get(ctx context.Context, key string) ([]byte, error) {
 func Read(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.Admission) ([]offer.File, []evidence.Process, error) {
 	inputs := a.Sources()
 	readings, processes := make([]offer.File, len(inputs)), make([][]evidence.Process, len(inputs))
-	readers, ctx := errgroup.WithContext(ctx)
-	readers.SetLimit(min(maxReaders, runtime.GOMAXPROCS(0)))
-	for i, in := range inputs {
-		readers.Go(func() (err error) {
-			if readings[i].Failure = in.Refused; in.Refused == "" {
-				readings[i], processes[i], err = readOne(ctx, box, sources, a, in)
-			}
-			readings[i].Source, readings[i].SHA256 = in.Name, in.SHA256
-			return err
-		})
+	readAll := func(from, to int, scoring *tender.Scoring) error {
+		readers, ctx := errgroup.WithContext(ctx)
+		readers.SetLimit(min(maxReaders, runtime.GOMAXPROCS(0)))
+		for i := from; i < to; i++ {
+			readers.Go(func() (err error) {
+				in := inputs[i]
+				if readings[i].Failure = in.Refused; in.Refused == "" {
+					readings[i], processes[i], err = readOne(ctx, box, sources, a, in, scoring)
+				}
+				readings[i].Source, readings[i].SHA256 = in.Name, in.SHA256
+				return err
+			})
+		}
+		return readers.Wait()
 	}
-	err := readers.Wait()
+	// The score sheets come last, since they may call a bidder by the name in its own file.
+	bids := len(inputs) - len(a.Case.ScoreSheets)
+	err := readAll(0, bids, nil)
+	if err == nil && bids < len(inputs) {
+		var scoring tender.Scoring
+		if scoring, err = scoringOf(a, readings[:bids]); err == nil {
+			err = cmp.Or(readAll(bids, len(inputs), &scoring), unusable(readings[bids:]))
+		}
+	}
 	return readings, slices.Concat(processes...), err
 }
 
-func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.Admission, in run.Input) (r offer.File, _ []evidence.Process, _ error) {
+func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.Admission, in run.Input, scoring *tender.Scoring) (r offer.File, _ []evidence.Process, _ error) {
 	data, err := sources.Get(ctx, a.Tenant.SourceKey(in.SHA256))
 	if err != nil {
 		return r, nil, fmt.Errorf("%s: %w", in.Name, err)
@@ -94,7 +107,7 @@ func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.
 	}
 	request, err := json.Marshal(protocol.Request{
 		Name: in.Name, Tabulation: a.Case.Tabulation != nil && a.Case.Tabulation.Name == in.Name,
-		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: given, Profiles: profiles,
+		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: given, Profiles: profiles, Scoring: scoring,
 		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)),
 	})
 	if err != nil {

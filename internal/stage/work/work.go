@@ -160,7 +160,7 @@ func compared(facts *award.Facts, c *award.Comparison) error {
 		superseded[s.Supersedes] = true
 	}
 	for _, s := range facts.Case.Suppliers {
-		if s.Source != nil && !superseded[s.ID] && !weighed[s.Source.Name] {
+		if s.Source != nil && !superseded[s.ID] && !c.IsSealed(s.ID) && !weighed[s.Source.Name] {
 			return fmt.Errorf("%s plays no part in the comparison", s.Source.Name)
 		}
 	}

@@ -80,7 +80,11 @@ func (f *folder) find(ctx context.Context, name string) (s3.Object, error) {
 	case f.pins == nil:
 		return f.read(ctx, path.Join(path.Dir(f.key), name), "")
 	}
-	i := slices.IndexFunc(f.pins.Inputs, func(in run.Input) bool { return in.Name == name })
+	named := func(in run.Input) bool { return in.Name == name }
+	if i := slices.IndexFunc(f.pins.Sealed, named); i >= 0 {
+		return s3.Object{}, admit.WithheldError(f.pins.Sealed[i].SHA256)
+	}
+	i := slices.IndexFunc(f.pins.Inputs, named)
 	if i < 0 {
 		return s3.Object{}, fs.ErrNotExist
 	}

@@ -32,11 +32,12 @@ type Notice struct {
 }
 
 var statusMetrics = map[award.Status]deployment.Metric{
-	award.Recommended: deployment.RunsRecommended,
-	award.NeedsReview: deployment.RunsNeedReview,
-	award.NoAward:     deployment.RunsNoAward,
-	award.Invalid:     deployment.RunsInvalid,
-	award.Failed:      deployment.RunsFailed,
+	award.Recommended:     deployment.RunsRecommended,
+	award.NeedsReview:     deployment.RunsNeedReview,
+	award.NoAward:         deployment.RunsNoAward,
+	award.TechnicalRanked: deployment.RunsTechnicalRanked,
+	award.Invalid:         deployment.RunsInvalid,
+	award.Failed:          deployment.RunsFailed,
 }
 
 // A reporter is what the publish and record functions share.

@@ -1,0 +1,99 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/ask"
+	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
+)
+
+// dropSuperseded leaves out each offer that an entry revises. A tabulation's bidder may be named by id or by name.
+func (e *Field) dropSuperseded() error {
+	byKey := map[string]*Bid{}
+	for _, b := range e.Bids {
+		if b.Tabulated {
+			byKey[notation.FoldName(b.Name)] = b
+		}
+	}
+	for _, b := range e.Bids {
+		byKey[b.ID] = b
+	}
+	revises, revised := map[*Bid]*Bid{}, map[*Bid]bool{}
+	for _, b := range e.Bids {
+		name := b.Entry.Supersedes
+		if name == "" {
+			continue
+		}
+		old := cmp.Or(byKey[name], byKey[notation.FoldName(name)])
+		if old == nil || old == b {
+			return e.Invalid(b.Entry.At, "%s supersedes %s, which is no other bid of this case; give the earlier offer's id", b.ID, notation.Quote(name))
+		}
+		revises[b], revised[old] = old, true
+		e.Notes = append(e.Notes, award.Note{Text: fmt.Sprintf("The offer %s was revised by %s. It is kept on file and was not evaluated.", old.ID, b.ID), From: award.Cite(e.File, b.Entry.At)})
+	}
+	if e.keepsRevised {
+		return nil
+	}
+	e.Bids = slices.DeleteFunc(e.Bids, func(b *Bid) bool { return revised[b] })
+	for _, b := range e.Bids {
+		for old := revises[b]; old != nil && !slices.Contains(b.Earlier, old); old = revises[old] {
+			// A sealed file cannot give the name that the entry lacks.
+			if b.Earlier = append(b.Earlier, old); e.Facts.Seals != nil {
+				b.Name = cmp.Or(b.Name, old.Entry.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// everyRound returns the live bids and those that they revise, each once.
+func (e *Field) everyRound() []*Bid {
+	all, seen := slices.Clone(e.Bids), map[*Bid]bool{}
+	for _, b := range e.Bids {
+		for _, earlier := range b.Earlier {
+			if !seen[earlier] {
+				all, seen[earlier] = append(all, earlier), true
+			}
+		}
+	}
+	return all
+}
+
+// WithRevised returns a field in which every round stands, as a whole bid in e's money and with no criteria, so that each can be priced.
+func (e *Field) WithRevised() (*Field, error) {
+	facts := e.Facts
+	facts.Case = e.Case
+	facts.Case.Method = tender.DefaultMethod()
+	facts.Case.Method.Arithmetic, facts.Case.Method.Alternates = e.Method.Arithmetic, e.Method.Alternates
+	return (&Field{Case: facts.Case, Facts: facts, Inquiry: ask.New(nil), keepsRevised: true}).lineUp()
+}
+
+// Bidders returns every round of every bid, by the id that Bids gives it.
+func Bidders(facts award.Facts) (all []tender.Bidder, err error) {
+	e := &Field{Case: facts.Case, Facts: facts}
+	if err := e.assemble(); err != nil {
+		return nil, err
+	}
+	for _, b := range e.Bids {
+		rounds := slices.Concat([]*Bid{b}, b.Earlier, []*Bid{{}})
+		for i, round := range rounds[:len(rounds)-1] {
+			all = append(all, tender.Bidder{ID: round.ID, Name: round.Name, Supersedes: rounds[i+1].ID})
+		}
+	}
+	return all, nil
+}
+
+// AllSealed reports whether this is the first run of two envelopes.
+func (e *Field) AllSealed() bool { return e.Facts.Seals != nil && e.Facts.Seals.Opens == "" }
+
+// seal returns the digest of an entry's price file if that is not to be read, and otherwise "".
+func (e *Field) seal(s tender.Supplier) string {
+	if e.Facts.Seals == nil || s.Source == nil {
+		return ""
+	}
+	return e.Facts.Seals.Files[s.Source.Name]
+}
