@@ -19,6 +19,11 @@ func (o *Offer) outcome() {
 			named = append(named, share.Bid)
 		}
 	}
+	if c.Allocation != nil && c.Status == award.NoAward {
+		for _, condition := range first(c.Allocation.Conflict, maxBids) {
+			named = append(named, c.Bid(condition.Of))
+		}
+	}
 	o.add(Outcome, "outcome", memo.Headline(c)+" "+memo.Reason(c), named...).Required = true
 	o.add(Outcome, "method", memo.Method(c))
 	if b := front(&c.Outcome); b != nil {

@@ -129,7 +129,7 @@ func (o *Offer) steps() {
 		n := len(c.Questions)
 		text := sentence("Answer the %s, and tell no bidder of a result until then", plural(n, "open question", figure.Count(n, "open question")))
 		o.add(NextSteps, "answer", text).Required = true
-	case c.Status == award.NoAward:
+	case c.Status == award.NoAward && (c.Allocation == nil || c.Allocation.Conflict == nil):
 		o.add(NextSteps, "invite", "For what cannot be awarded, check that the requirements are no narrower than the need, and invite new bids.")
 	case c.Status == award.Recommended && o.losers() != nil:
 		n := len(o.losers())

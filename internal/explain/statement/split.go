@@ -21,7 +21,9 @@ func (o *Offer) shares() {
 	if c.Status != award.Recommended {
 		return
 	}
-	for _, share := range first(memo.Shares(c), maxBids) {
+	shares := memo.Shares(c)
+	slices.SortStableFunc(shares, func(a, b memo.Share) int { return descending(a.Total, b.Total) })
+	for _, share := range first(shares, maxBids) {
 		text := memo.Name(share.Bid) + " wins " + o.lotNames(share.Lots)
 		if share.Total != nil {
 			text += " for " + c.Currency.Format(*share.Total)
@@ -29,8 +31,21 @@ func (o *Offer) shares() {
 				text += ", which is " + figure.Percent(*share.Total, *c.Total) + " of the total"
 			}
 		}
-		o.add(Outcome, o.of("share", share.Bid), sentence("%s", text), share.Bid)
+		o.add(Outcome, o.of("share", share.Bid), sentence("%s", text)+" "+o.paid(share.Bid.ID), share.Bid)
 	}
+}
+
+// descending puts what is not known first, and then the largest.
+func descending(a, b *money.Decimal) int {
+	switch {
+	case a != nil && b != nil:
+		return b.Cmp(*a)
+	case a != nil:
+		return 1
+	case b != nil:
+		return -1
+	}
+	return 0
 }
 
 // lotNames names a few lots, and counts many.
@@ -46,19 +61,23 @@ func (o *Offer) lotNames(ids []string) string {
 	return plural(len(ids), noun, noun+"s") + " " + memo.Series(clipped, maxListed)
 }
 
-// lots gives the contest for the lots that matter most: those with no winner, and then the dearest.
+// lots gives the contest for the lots that matter most: those in doubt, and then the dearest.
 func (o *Offer) lots() {
 	c := o.c
-	var open, won []*award.Lot
+	var lots []*award.Lot
+	worth := map[*award.Lot]*money.Decimal{}
 	for i := range c.Lots {
-		if lot := &c.Lots[i]; lot.Winner == nil || lot.Total == nil {
-			open = append(open, lot)
-		} else {
-			won = append(won, lot)
+		lot := &c.Lots[i]
+		if b := front(&lot.Outcome); b != nil && len(lot.Review) == 0 {
+			worth[lot] = b.Price
+		}
+		// Where the limits leave no allocation, a lot that has eligible bids is not the cause.
+		if lot.Status != award.NoAward || lot.Count((*award.Bid).IsEligible) == 0 {
+			lots = append(lots, lot)
 		}
 	}
-	slices.SortStableFunc(won, func(a, b *award.Lot) int { return b.Total.Cmp(*a.Total) })
-	for _, lot := range first(append(open, won...), maxLots) {
+	slices.SortStableFunc(lots, func(a, b *award.Lot) int { return descending(worth[a], worth[b]) })
+	for _, lot := range first(lots, maxLots) {
 		text, named := o.contest(lot)
 		s := o.add(Comparison, "lot."+o.Lots[lot.ID], text, named...)
 		i := slices.IndexFunc(c.Items, func(item award.Item) bool { return item.ID == lot.ID && item.Description != "" })
@@ -80,17 +99,25 @@ func (o *Offer) contest(lot *award.Lot) (string, []*award.Bid) {
 		return sentence("%s needs review", memo.Capital(name)), nil
 	case o.c.Status == award.Recommended:
 		text = sentence("%s goes to %s for %s", memo.Capital(name), memo.Name(b), o.offered(b))
+	case o.c.Allocation != nil:
+		text = sentence("The best allocation found gives %s to %s for %s", name, memo.Name(b), o.offered(b))
 	case lot.Status == award.NeedsReview:
 		text = sentence("%s needs review; as read, it would go to %s for %s", memo.Capital(name), memo.Name(b), o.offered(b))
 	default:
 		text = sentence("The best eligible bid for %s is that of %s, at %s", name, memo.Name(b), o.offered(b))
 	}
-	i := slices.IndexFunc(lot.Suppliers, func(other award.Bid) bool { return other.ID != b.ID && other.IsEligible() && other.Rank != nil })
-	if i < 0 {
-		return text, []*award.Bid{b}
+	named := []*award.Bid{b}
+	if i := slices.IndexFunc(lot.Suppliers, func(other award.Bid) bool { return other.ID != b.ID && other.IsEligible() && other.Rank != nil }); i >= 0 {
+		rival := &lot.Suppliers[i]
+		text, named = text+" "+sentence("Its strongest rival, %s, bid %s", memo.Name(rival), o.offered(rival)), append(named, rival)
+		if b.Rank != nil && *rival.Rank < *b.Rank && o.c.Allocation != nil {
+			text += " That bid ranks first here, but the limits or the suppliers' terms pass it over."
+		}
 	}
-	rival := &lot.Suppliers[i]
-	return text + " " + sentence("Its strongest rival, %s, bid %s", memo.Name(rival), o.offered(rival)), []*award.Bid{b, rival}
+	if slices.ContainsFunc(named, func(b *award.Bid) bool { return o.paid(b.ID) != "" }) {
+		text += " Rebates and freight count on the whole order."
+	}
+	return text, named
 }
 
 // unplaced names the bidders that get nothing.
@@ -133,7 +160,7 @@ func (o *Offer) closeLots() {
 			ids = append(ids, o.c.Lots[i].ID)
 		}
 	}
-	if ids != nil {
+	if ids != nil && o.c.Allocation == nil {
 		o.add(Risks, "close", sentence("The best bid leads by %d%% or less in %s", closePercent, o.lotNames(ids)))
 	}
 }

@@ -73,7 +73,7 @@ func About(c *award.Comparison) *Offer {
 	o := &Offer{c: c, Suppliers: newKeys(suppliers), Lots: newKeys(lots)}
 	parts := []func(){o.outcome, o.field, o.rivals, o.spread, o.lines, o.sensitivity, o.findings, o.grounds, o.steps}
 	if c.Split() {
-		parts = []func(){o.outcome, o.shares, o.lots, o.unplaced, o.closeLots, o.findings, o.grounds, o.steps}
+		parts = []func(){o.outcome, o.shares, o.allocation, o.scenarios, o.lots, o.unplaced, o.closeLots, o.findings, o.grounds, o.steps}
 	}
 	for _, part := range parts {
 		part()
@@ -116,6 +116,16 @@ func (o *Offer) offered(b *award.Bid) string {
 		return text + " (evaluated at " + figure.Amount(o.c.Currency, b.EvaluatedPrice) + ")"
 	}
 	return text
+}
+
+// bids returns the bid of each supplier, once.
+func (o *Offer) bids(ids []string) (bids []*award.Bid) {
+	for _, id := range ids {
+		if b := o.c.Bid(id); b != nil && !slices.Contains(bids, b) {
+			bids = append(bids, b)
+		}
+	}
+	return bids
 }
 
 // names lists bids as one phrase, and returns those that the phrase names.

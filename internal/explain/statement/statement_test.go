@@ -82,21 +82,25 @@ func TestWhatWouldMisleadByItsAbsenceIsRequired(t *testing.T) {
 
 func TestEachStatementHasItsOwnIDAndListsTheBidsThatItNames(t *testing.T) {
 	for _, name := range []string{"workstations", "lifecycle", "lots", "none", "paving", "review", "single", "weighted", lines, byItem, tied} {
-		c := comparison(t, name)
-		o := About(c)
-		for _, s := range o.Statements {
-			if o.Find(s.ID) != s || !strings.HasSuffix(s.Text, ".") {
-				t.Errorf("%s: %+v", c.CaseID, s)
+		sound(t, comparison(t, name))
+	}
+}
+
+func sound(t *testing.T, c *award.Comparison) {
+	t.Helper()
+	o := About(c)
+	for _, s := range o.Statements {
+		if o.Find(s.ID) != s || !strings.HasSuffix(s.Text, ".") {
+			t.Errorf("%s: %+v", c.CaseID, s)
+		}
+		for i := range c.Suppliers {
+			b := &c.Suppliers[i]
+			if listed := slices.ContainsFunc(s.Bids, func(named *award.Bid) bool { return named.ID == b.ID }); listed != strings.Contains(s.Text, memo.Name(b)) {
+				t.Errorf("%s: %q lists %s: %v", c.CaseID, s.Text, b.ID, listed)
 			}
-			for i := range c.Suppliers {
-				b := &c.Suppliers[i]
-				if listed := slices.ContainsFunc(s.Bids, func(named *award.Bid) bool { return named.ID == b.ID }); listed != strings.Contains(s.Text, memo.Name(b)) {
-					t.Errorf("%s: %q lists %s: %v", c.CaseID, s.Text, b.ID, listed)
-				}
-			}
-			if c.Status != award.Recommended && s.ID != "method" && (strings.Contains(s.Text, " wins ") || strings.Contains(s.Text, "goes to")) {
-				t.Errorf("%s is %s, yet: %s", c.CaseID, c.Status, s.Text)
-			}
+		}
+		if c.Status != award.Recommended && s.ID != "method" && (strings.Contains(s.Text, " wins ") || strings.Contains(s.Text, "goes to")) {
+			t.Errorf("%s is %s, yet: %s", c.CaseID, c.Status, s.Text)
 		}
 	}
 }
