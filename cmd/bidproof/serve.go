@@ -89,6 +89,9 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	}
 	defer closeBackend()
 	f.Service = &api.Service{Backend: backend, Handover: handoverFor(cmd, backend), Log: slog.New(slog.NewTextHandler(messages, nil))}
+	viewer := &local.Viewer{}
+	defer viewer.Close()
+	f.Service.Viewer.Show = viewer.Show
 	if err := f.readStore(cmd); err != nil {
 		return fmt.Errorf("reading %s: %w", f.store, err)
 	}

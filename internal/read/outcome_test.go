@@ -68,7 +68,7 @@ func gridOf(file string) grid.Grid {
 }
 
 func readExample(request protocol.Request, g grid.Grid) (offer.File, error) {
-	return readGrid(request, nil, func(*file) (grid.Grid, error) { return g, nil })
+	return readGrid(request, g)
 }
 
 // evaluateExample evaluates an example. Its usual bidders count as entries of the case, so that their short names raise no question.

@@ -60,7 +60,7 @@ func Read(request protocol.Request, data []byte) offer.File { return With(nil, r
 func With(pages Pager, request protocol.Request, data []byte) (reading offer.File) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			reading = failure(request, fmt.Errorf("it could not be read (%.200v); it may be damaged, so save it again or get a new copy", cause))
+			reading = failure(request, damaged(cause))
 		}
 	}()
 	reading, err := read(pages, request, data)
@@ -70,6 +70,10 @@ func With(pages Pager, request protocol.Request, data []byte) (reading offer.Fil
 		return failed
 	}
 	return reading
+}
+
+func damaged(cause any) error {
+	return fmt.Errorf("it could not be read (%.200v); it may be damaged, so save it again or get a new copy", cause)
 }
 
 func read(pages Pager, request protocol.Request, data []byte) (offer.File, error) {
@@ -85,7 +89,13 @@ func read(pages Pager, request protocol.Request, data []byte) (offer.File, error
 		return readScores(request, f, format)
 	}
 	if format.read == nil {
-		format.read = func(request protocol.Request, f *file) (offer.File, error) { return readGrid(request, f, format.adapt) }
+		format.read = func(request protocol.Request, f *file) (offer.File, error) {
+			g, err := format.adapt(f)
+			if err != nil {
+				return offer.File{}, err
+			}
+			return readGrid(request, g)
+		}
 	}
 	reading, err := format.read(request, f)
 	if reading.Format == "" {

@@ -16,11 +16,7 @@ import (
 )
 
 // readGrid reads a file that an adapter reduces to a grid: by the reading that was given, by a profile whose sums hold, or by a new one.
-func readGrid(request protocol.Request, f *file, adapt func(*file) (grid.Grid, error)) (offer.File, error) {
-	g, err := adapt(f)
-	if err != nil {
-		return offer.File{}, err
-	}
+func readGrid(request protocol.Request, g grid.Grid) (offer.File, error) {
 	cell.Tidy(g)
 	if request.Reading != nil {
 		return applyGiven(request, g)
@@ -67,11 +63,15 @@ func applyGiven(request protocol.Request, g grid.Grid) (offer.File, error) {
 	return found, err
 }
 
-func apply(request protocol.Request, g grid.Grid, r *reading.Reading) (offer.File, []reading.Label, error) {
-	result, err := extract.Apply(g, r, extract.Options{
+func extraction(request protocol.Request) extract.Options {
+	return extract.Options{
 		File: request.Name, Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Terms: request.Terms, Suppliers: request.Suppliers,
 		Currencies: request.Currencies(), Mean: vocabulary.Mean,
-	})
+	}
+}
+
+func apply(request protocol.Request, g grid.Grid, r *reading.Reading) (offer.File, []reading.Label, error) {
+	result, err := extract.Apply(g, r, extraction(request))
 	for i, t := range result.Tabulations {
 		if t.Failure != "" {
 			result.Tabulations[i].Failure = failure(request, errors.New(t.Failure)).Failure

@@ -108,6 +108,7 @@ const (
 // No limit may pass evidence.RoleLimits, or the role is not released.
 var (
 	large   = limits{time: 5 * time.Minute, memory: 4 << 30, output: 1 << 30, scratch: 1 << 30}
+	oneView = limits{time: 2 * time.Minute, memory: 4 << 30, output: 128 << 20, scratch: 1 << 20}
 	onePage = limits{time: 2 * time.Minute, memory: 1 << 30, output: 4 << 20, scratch: 1 << 20}
 	search  = limits{time: 5 * time.Minute, memory: 4 << 30, output: 64 << 20, scratch: 1 << 20}
 	small   = limits{time: time.Minute, memory: 512 << 20, output: 1 << 20, scratch: 1 << 20}
@@ -123,6 +124,9 @@ var policies = map[string]policy{
 	role.Recogniser: {binary: RoleBinary, entry: role.Recogniser, filters: stack(seccomp.Native), limits: onePage, parts: tesseract, result: role.WordsFile},
 	// It becomes CBC in the same way.
 	role.Solver: {binary: RoleBinary, entry: role.Solver, filters: stack(seccomp.Native), limits: search, parts: cbc, result: role.LogFile},
+
+	role.Viewer:    {binary: RoleBinary, entry: role.Reader, filters: stack(seccomp.Role), limits: oneView},
+	role.PDFViewer: {binary: PDFBinary, entry: role.PDFReader, filters: stack(seccomp.JIT), limits: oneView, parts: pdfCode},
 
 	Probe:         {binary: RoleBinary, entry: Probe, filters: stack(seccomp.Probe), limits: small},
 	ProbeFiltered: {binary: RoleBinary, entry: Probe, filters: stack(seccomp.Role), limits: small},

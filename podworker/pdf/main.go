@@ -5,7 +5,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"image"
 	"io/fs"
 	"os"
 
@@ -41,14 +43,48 @@ func readPages(request protocol.Request, input fs.FS) (protocol.Output, error) {
 	}
 	engine, scans := pdf.New(role.PartsDir), &scan.Reader{Words: found.Words, Refusal: found.Refusal}
 	data, err := fs.ReadFile(input, role.Source)
-	file := read.With(func(data []byte) ([]layout.Page, error) {
-		if protocol.IsScan(data) {
-			return scans.Pages(data)
-		}
-		return engine.Pages(data, scans)
-	}, request, data)
-	if len(scans.Wanted) > 0 {
-		return protocol.Output{Pictures: scans.Wanted}, err
+	if err != nil {
+		return protocol.Output{}, err
 	}
-	return protocol.Output{File: file}, err
+	if request.View != nil && request.View.Paper != nil {
+		return draw(engine, request, data)
+	}
+	if request.View != nil && !request.View.Tidy {
+		scans.Refusal = "" // a scan can be looked at without its words
+	}
+	files := 0
+	out := read.Answer(func(data []byte) (pages []layout.Page, err error) {
+		if files++; protocol.IsScan(data) {
+			pages, err = scans.Pages(data)
+		} else {
+			pages, err = engine.Pages(data, scans)
+		}
+		for i := range pages {
+			pages[i].File = files
+		}
+		return pages, err
+	}, request, data)
+	if len(scans.Wanted) > 0 && found.Refusal == "" {
+		return protocol.Output{Pictures: scans.Wanted}, nil
+	}
+	return out, nil
+}
+
+// draw has the file opened only so far as to come to the PDF or the scan that holds the page.
+func draw(engine pdf.Engine, request protocol.Request, data []byte) (out protocol.Output, err error) {
+	paper, files := *request.View.Paper, 0
+	var page image.Image
+	err = errors.New("the file has no such page")
+	read.Answer(func(data []byte) ([]layout.Page, error) {
+		if files++; files == paper.File && protocol.IsScan(data) {
+			page, err = scan.Draw(data, paper.Page)
+		} else if files == paper.File {
+			page, err = engine.Draw(data, paper)
+		}
+		return nil, errors.ErrUnsupported
+	}, request, data)
+	if err == nil {
+		out.Drawn = scan.Picture(page, paper.Turns)
+	}
+	return out, err
 }

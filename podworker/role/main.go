@@ -22,10 +22,12 @@ func main() {
 		role.Probe: {Work: probe.Run},
 		role.Reader: role.Handle(func(request protocol.Request, input fs.FS) (out protocol.Output, _ error) {
 			data, err := fs.ReadFile(input, role.Source)
-			out.File = read.With(func([]byte) ([]layout.Page, error) {
-				out.NeedsPager = true
+			var needsPager bool
+			out = read.Answer(func([]byte) ([]layout.Page, error) {
+				needsPager = true
 				return nil, errors.ErrUnsupported
 			}, request, data)
+			out.NeedsPager = needsPager
 			return out, err
 		}),
 		role.Recogniser: {Work: role.Recognise},

@@ -127,7 +127,7 @@ func (f *file) tabulate(g grid.Grid) error {
 	}
 	f.accountForLoose(g)
 	for _, c := range f.contracts {
-		f.conclude(c.bids...)
+		f.conclude(c.id, c.bids...)
 	}
 	priced := false
 	for _, c := range f.contracts {

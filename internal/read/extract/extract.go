@@ -52,6 +52,14 @@ type Result struct {
 	Proof       reading.Proof
 	// Labels are the reading's, and those from Options.Mean that bear on a figure.
 	Labels []reading.Label
+	// Sums are the totals and charges that the file prints.
+	Sums []Sum
+}
+
+// A Sum is a figure of one bid's that is no line.
+type Sum struct {
+	Contract, Bidder string
+	offer.Figure
 }
 
 // The limits of one file.
@@ -250,11 +258,17 @@ func refuse(at offer.Place, format string, args ...any) error {
 }
 
 // conclude counts what the bids' sums show, and says whether they hold but for a few slips.
-func (f *file) conclude(bids ...*bid) {
+func (f *file) conclude(contract string, bids ...*bid) {
 	const few = 10 // one in
 	p := &f.Proof
 	for _, b := range bids {
 		p.Products, p.Totals, p.Slips = p.Products+b.proof.Products, p.Totals+b.proof.Totals, p.Slips+b.proof.Slips
+		if b.printed != nil {
+			f.Sums = append(f.Sums, Sum{contract, b.name, *b.printed})
+		}
+		for _, g := range b.figures {
+			f.Sums = append(f.Sums, Sum{contract, b.name, offer.Figure{Value: g.value, At: g.at}})
+		}
 	}
 	p.Proven = p.Products+p.Totals > 0 && p.Slips*few <= max(p.Products+p.Totals, few*cmp.Compare(p.Products+p.Totals, 2)) && !p.TotalsOnly
 }

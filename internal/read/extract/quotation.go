@@ -52,7 +52,7 @@ func (f *file) quote(g grid.Grid) error {
 	for _, r := range b.remarks {
 		b.unread.add(f.passage(labelled(r.label, r.value), r.at, b))
 	}
-	if f.conclude(b); f.Proof.Recognised && (!f.Proof.Proven || !b.confirmed || b.slips > 0) {
+	if f.conclude("", b); f.Proof.Recognised && (!f.Proof.Proven || !b.confirmed || b.slips > 0) {
 		b.unread.add(recognised(b.firstPlace()))
 	}
 	o, err := f.finish(b)

@@ -7,8 +7,10 @@ package grid
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/tender/offer"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // The limits of one file, beside that on its size, which package read checks.
@@ -41,6 +43,14 @@ type Sheet struct {
 	// Quoted is set for the earlier messages that a mail repeats. They may be the buyer's words, or taken back.
 	Quoted bool
 	Asides []Aside
+
+	// The rest is for showing the sheet. Typed holds the lines of plain text. Papers are the pages of printed text,
+	// and Boxes says where on them each cell of each row stands, until the sheet is tidied.
+	Typed  []string
+	Papers []view.Paper
+	Boxes  [][]view.Box
+	// Pin, where set, is the sheet's number from 1. Each cell's place then ends in what Unpin reads.
+	Pin int
 }
 
 // A Row holds at least one cell, in the order of their columns.
@@ -118,6 +128,22 @@ func (s *Sheet) RowPlace(r *Row) offer.Place {
 
 // Place names a cell: "line 12, column E" or "sheet Prices, cell E14".
 func (s *Sheet) Place(r *Row, column int) offer.Place {
+	if s.Pin > 0 {
+		return s.place(r, column) + offer.Place(fmt.Sprintf(pinMark+"%d %d %d", s.Pin, r.Number, column))
+	}
+	return s.place(r, column)
+}
+
+const pinMark = "\x00"
+
+// Unpin returns the sheet, the row and the column that a place of a pinned sheet ends in.
+func Unpin(at offer.Place) (pin, row, column int, ok bool) {
+	_, numbers, _ := strings.Cut(string(at), pinMark)
+	_, err := fmt.Sscan(numbers, &pin, &row, &column)
+	return pin, row, column, err == nil
+}
+
+func (s *Sheet) place(r *Row, column int) offer.Place {
 	if r.At != "" {
 		return inside(s.Within, r.At)
 	}

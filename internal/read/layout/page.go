@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // A Box is a rectangle on an upright page, measured from the top left.
@@ -33,6 +34,43 @@ type Page struct {
 	Asides []grid.Aside
 	// Recognised is set where a machine read the glyphs from a picture.
 	Recognised bool
+	Frame
+}
+
+// A Frame is how a page's boxes lie on its picture.
+type Frame struct {
+	// File counts the PDFs and scans that one file holds, from 1.
+	File int
+	// Turns is the quarter turns, anticlockwise, that set the page upright. Width and Height are then its size.
+	Turns         int
+	Width, Height float64
+	// Skew is the angle by which a scan was then levelled about its middle, on paper that grew to hold it.
+	Skew float64
+}
+
+// Paper describes the page for drawing it.
+func (p *Page) Paper() view.Paper {
+	points := func(length float64) int { return int(max(1, min(math.Round(length), math.MaxUint16))) }
+	return view.Paper{File: p.File, Page: p.Number, Turns: p.Turns, Width: points(p.Width), Height: points(p.Height)}
+}
+
+// show returns where a box is on the page's picture. One that is off the page has no size.
+func (p *Page) show(b Box) view.Box {
+	sin, cos := math.Sincos(p.Skew)
+	grown := math.Abs(sin)
+	dx, dy := (b.Left+b.Right-p.Width-grown*p.Height)/2, (b.Top+b.Bottom-p.Height-grown*p.Width)/2
+	x, y := cos*dx-sin*dy+p.Width/2, sin*dx+cos*dy+p.Height/2
+	if !(0 < x && x < p.Width && 0 < y && y < p.Height) {
+		return view.Box{}
+	}
+	width, height := b.Right-b.Left, b.Bottom-b.Top+grown*(b.Right-b.Left)
+	share := func(length, whole float64) int { return int(max(0, min(1, length/whole)) * view.Whole) }
+	return view.Box{Page: p.Number, Left: share(x-width/2, p.Width), Top: share(y-height/2, p.Height), Width: share(width, p.Width), Height: share(height, p.Height)}
+}
+
+// Union returns the least box that holds both.
+func (b Box) Union(c Box) Box {
+	return Box{min(b.Left, c.Left), min(b.Top, c.Top), max(b.Right, c.Right), max(b.Bottom, c.Bottom)}
 }
 
 // At returns the page's place.
@@ -56,6 +94,9 @@ type phrase struct {
 	number, struck bool
 	// spilledTo is the page on which it was printed, where that is later than its row's.
 	spilledTo int
+	// ink is where it is printed, and on the page.
+	ink Box
+	on  *Page
 }
 
 // A line is the phrases that stand level, from left to right.
@@ -130,9 +171,9 @@ func (p *Page) phrases() []phrase {
 			text = append(text, ' ')
 		}
 		if len(text) == 0 {
-			now = phrase{span: span{g.Left, g.Right}, y: y, size: size}
+			now = phrase{span: span{g.Left, g.Right}, y: y, size: size, ink: g.Box, on: p}
 		}
-		text, now.right = append(text, g.Rune), max(now.right, g.Right)
+		text, now.right, now.ink = append(text, g.Rune), max(now.right, g.Right), now.ink.Union(g.Box)
 		spaced, pen = false, now.right
 	}
 	flush()
@@ -160,7 +201,7 @@ func (p *Page) strikes(f phrase) bool {
 func (p *Page) lines() []*line {
 	all := p.phrases()
 	if filledIn(all) {
-		bare := Page{Rules: p.Rules, Glyphs: slices.DeleteFunc(slices.Clone(p.Glyphs), func(g Glyph) bool { return g.Rune == '_' })}
+		bare := Page{Number: p.Number, Frame: p.Frame, Rules: p.Rules, Glyphs: slices.DeleteFunc(slices.Clone(p.Glyphs), func(g Glyph) bool { return g.Rune == '_' })}
 		all = bare.phrases()
 	}
 	lines := p.level(all)

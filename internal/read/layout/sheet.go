@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // The limits of one file.
@@ -30,7 +31,7 @@ func Sheet(pages []Page) (*grid.Sheet, error) {
 	s := &grid.Sheet{Positioned: true}
 	for i := range pages {
 		printed[i] = gatherCentred(gatherCells(pages[i].lines()))
-		s.Asides = append(s.Asides, pages[i].Asides...)
+		s.Asides, s.Papers = append(s.Asides, pages[i].Asides...), append(s.Papers, pages[i].Paper())
 		s.Recognised = s.Recognised || pages[i].Recognised
 	}
 	whole, err := rejoin(printed)
@@ -60,11 +61,15 @@ func fill(s *grid.Sheet, lines []*line, scale float64) error {
 			number++
 		}
 		row := grid.Row{Number: cmp.Or(l.number, number), At: l.at}
+		var boxes []view.Box
 		for _, p := range l.phrases {
+			if p.on != nil {
+				boxes = append(boxes, p.on.show(p.ink))
+			}
 			from := narrow(p.left - left)
 			row.Cells = append(row.Cells, grid.Cell{Text: p.text, Column: from, Across: max(narrow(p.right-left), from+1) - from - 1, Struck: p.struck})
 		}
-		s.Rows = append(s.Rows, row)
+		s.Rows, s.Boxes = append(s.Rows, row), append(s.Boxes, boxes)
 	}
 	return nil
 }
@@ -97,6 +102,7 @@ func gatherCells(lines []*line) []*line {
 		whole := *at(order[from])
 		for _, s := range order[from+1 : to] {
 			whole.text, whole.span, whole.struck = whole.text+"\n"+at(s).text, whole.union(at(s).span), whole.struck || at(s).struck
+			whole.ink = whole.ink.Union(at(s).ink)
 		}
 		for _, s := range order[from:to] {
 			at(s).text = ""
@@ -153,7 +159,7 @@ func gatherCentred(lines []*line) []*line {
 			if j < 0 || slices.ContainsFunc(home.phrases, overlaps) {
 				return false
 			}
-			p.text, p.span = p.text+"\n"+under.phrases[j].text, p.union(under.phrases[j].span)
+			p.text, p.span, p.ink = p.text+"\n"+under.phrases[j].text, p.union(under.phrases[j].span), p.ink.Union(under.phrases[j].ink)
 			home.phrases, under.phrases = append(home.phrases, p), slices.Delete(under.phrases, j, j+1)
 			return true
 		})

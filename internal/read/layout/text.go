@@ -36,7 +36,7 @@ func Lines(text string) (*grid.Sheet, error) {
 		return nil, err
 	}
 	alignRagged(lines)
-	s := &grid.Sheet{Positioned: true}
+	s := &grid.Sheet{Positioned: true, Typed: strings.Split(text, "\n")}
 	return s, fill(s, lines, 1/advance)
 }
 

@@ -38,10 +38,6 @@ func common(a, b layout.Box) layout.Box {
 	return layout.Box{Left: max(a.Left, b.Left), Top: max(a.Top, b.Top), Right: min(a.Right, b.Right), Bottom: min(a.Bottom, b.Bottom)}
 }
 
-func union(a, b layout.Box) layout.Box {
-	return layout.Box{Left: min(a.Left, b.Left), Top: min(a.Top, b.Top), Right: max(a.Right, b.Right), Bottom: max(a.Bottom, b.Bottom)}
-}
-
 // core returns a box less a share of its width at each side, and of its height at the top and the bottom.
 func core(b layout.Box, ofWidth, ofHeight float64) layout.Box {
 	x, y := ofWidth*(b.Right-b.Left), ofHeight*(b.Bottom-b.Top)

@@ -71,6 +71,8 @@ func (p *page) finish() error {
 		return nil
 	}
 	turns := p.mainTurns()
+	upright := p.turn(p.paper, turns)
+	p.result.Frame = layout.Frame{Turns: turns, Width: upright.Right, Height: upright.Bottom}
 	for _, a := range p.annotations {
 		if err := p.apply(a, turns); err != nil {
 			return err

@@ -11,12 +11,15 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"image"
+	"math"
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/layout"
 	"github.com/bidproof/bidproof/internal/read/scan"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // The limits of one file.
@@ -41,8 +44,8 @@ func Pages(data []byte) ([]layout.Page, error) {
 	return plain.Pages(data, &scan.Reader{Refusal: "only bidproof-pdf reads those"})
 }
 
-// Pages returns every page, turned so that its text is upright. Its error names the page and the remedy.
-func (e Engine) Pages(data []byte, scans *scan.Reader) ([]layout.Page, error) {
+// start returns a file that is yet to be opened, in an instance of its own.
+func (e Engine) start(data []byte) (*file, error) {
 	go e.load() //nolint:errcheck // It is called again below.
 	if unpackedSize(data) > grid.MaxUnpacked {
 		return nil, fmt.Errorf("it is over the limit of %d MiB unpacked; keep only the pages that hold the bids", grid.MaxUnpacked>>20)
@@ -54,6 +57,37 @@ func (e Engine) Pages(data []byte, scans *scan.Reader) ([]layout.Page, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the PDF engine did not start (%w); have this machine checked (`bidproof doctor`)", err)
+	}
+	return f, nil
+}
+
+// Draw returns a page as a person sees it, with its comments and the values of its form.
+func (e Engine) Draw(data []byte, paper view.Paper) (image.Image, error) {
+	f, err := e.start(data)
+	if err != nil {
+		return nil, err
+	}
+	defer f.close()
+	count, err := f.open(data)
+	if err != nil || paper.Page < 1 || paper.Page > int(count) {
+		return nil, cmp.Or(err, errDamaged)
+	}
+	var picture *image.RGBA
+	p := &page{file: f, index: handle(paper.Page - 1)}
+	err = p.run(func() error {
+		const annotations = 1
+		// A pixel more each way is drawn, so the scale leaves room for that.
+		picture = p.render(math.Sqrt(0.9*view.MaxPixels/area(p.paper)), p.paper, annotations)
+		return nil
+	})
+	return picture, err
+}
+
+// Pages returns every page, turned so that its text is upright. Its error names the page and the remedy.
+func (e Engine) Pages(data []byte, scans *scan.Reader) ([]layout.Page, error) {
+	f, err := e.start(data)
+	if err != nil {
+		return nil, err
 	}
 	defer f.close()
 	count, err := f.open(data)

@@ -52,7 +52,7 @@ func (p *page) prove() {
 		}
 		text.proof = proofs[taken]
 		doubted.add(text)
-		region = union(region, text.box)
+		region = region.Union(text.box)
 	}
 	if len(proofs) == 0 {
 		return
@@ -103,7 +103,9 @@ func pixels(b layout.Box, scale float64) image.Rectangle {
 }
 
 // draw returns a region of the page.
-func (p *page) draw(scale float64, region layout.Box) *image.RGBA {
+func (p *page) draw(scale float64, region layout.Box) *image.RGBA { return p.render(scale, region, 0) }
+
+func (p *page) render(scale float64, region layout.Box, flags handle) *image.RGBA {
 	const white, redFirst = 0xffffffff, 0x10
 	r := pixels(common(region, p.paper), scale)
 	if r.Empty() {
@@ -117,7 +119,7 @@ func (p *page) draw(scale float64, region layout.Box) *image.RGBA {
 	defer p.call("FPDFBitmap_Destroy", bitmap)
 	p.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
 	p.call("FPDF_RenderPageBitmap", bitmap, p.ref, handle(-r.Min.X), handle(-r.Min.Y),
-		handle(math.Round(scale*p.paper.Right)), handle(math.Round(scale*p.paper.Bottom)), 0, redFirst)
+		handle(math.Round(scale*p.paper.Right)), handle(math.Round(scale*p.paper.Bottom)), 0, redFirst|flags)
 	drawn := bytes.Clone(p.bytes(p.call("FPDFBitmap_GetBuffer", bitmap), 4*width*height))
 	return &image.RGBA{Pix: drawn, Stride: 4 * r.Dx(), Rect: r}
 }

@@ -93,6 +93,17 @@ func Blank(g grid.Grid) []reading.Table {
 	return []reading.Table{t}
 }
 
+// Suggest gives the columns of blank tables the roles that their headings alone would have.
+func Suggest(tables []reading.Table) {
+	for _, t := range tables {
+		for i, c := range t.Columns {
+			if h := vocabulary.ReadHeading(c.Heading); h.Rest == "" && slices.Contains(reading.Roles, h.Role) {
+				t.Columns[i].Role = h.Role
+			}
+		}
+	}
+}
+
 // likeliestHeader returns the fullest of a file's first rows that has no figure.
 func likeliestHeader(g grid.Grid) (sheet int, header *grid.Row) {
 	const rows = 40

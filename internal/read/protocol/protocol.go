@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // MaxFileSize is the most bytes that one file may hold.
@@ -35,6 +36,8 @@ type Request struct {
 	// They settle a shared sign such as $, and are never given to an amount that has no sign.
 	Currency money.Currency   `json:"currency,omitempty"`
 	Rated    []money.Currency `json:"rated,omitempty"`
+	// View, where set, asks for the file as people see it.
+	View *view.Request `json:"view,omitempty"`
 }
 
 // Currencies returns the hints for notation.Survey.Style.
@@ -45,6 +48,9 @@ func (r Request) Currencies() []money.Currency {
 // An Output is what a reader returns: the file as read, or else what it needs in order to read it.
 type Output struct {
 	offer.File
+	// Document or Drawn answers a request's View.
+	Document *view.Document `json:"document,omitempty"`
+	Drawn    *view.Picture  `json:"drawn,omitempty"`
 	// NeedsPager is set where the file holds a PDF or a picture, and this reader cannot open one.
 	NeedsPager bool `json:"needs_pager,omitempty"`
 	// Pictures are those whose words it needs, under names of its own choosing.

@@ -18,13 +18,13 @@ const (
 // clean takes out the rules, which Tesseract would read as brackets, and returns them.
 // It leaves what stands on a dark band as dark text on white.
 func clean(p *image.Gray) (rules []layout.Box) {
-	level := view{p.Pix, p.Rect.Dx(), p.Rect.Dy(), 1, p.Stride}
+	level := raster{p.Pix, p.Rect.Dx(), p.Rect.Dy(), 1, p.Stride}
 	strokes := level.strokes()
 	level.bridge(strokes)
 	for _, r := range level.erase(strokes, true) {
 		rules = append(rules, inPoints(r))
 	}
-	upright := view{p.Pix, p.Rect.Dy(), p.Rect.Dx(), p.Stride, 1}
+	upright := raster{p.Pix, p.Rect.Dy(), p.Rect.Dx(), p.Stride, 1}
 	for _, r := range upright.erase(upright.strokes(), false) {
 		rules = append(rules, inPoints(image.Rect(r.Min.Y, r.Min.X, r.Max.Y, r.Max.X)))
 	}
@@ -36,21 +36,21 @@ func inPoints(r image.Rectangle) layout.Box {
 	return layout.Box{Left: points(r.Min.X), Top: points(r.Min.Y), Right: points(r.Max.X), Bottom: points(r.Max.Y)}
 }
 
-// A view is a picture, or its mirror image about the diagonal, so that what is written for level rules finds upright ones too.
-type view struct {
+// A raster is a picture, or its mirror image about the diagonal, so that what is written for level rules finds upright ones too.
+type raster struct {
 	pix                   []uint8
 	width, height, dx, dy int
 }
 
-func (v view) at(x, y int) *uint8 { return &v.pix[x*v.dx+y*v.dy] }
+func (v raster) at(x, y int) *uint8 { return &v.pix[x*v.dx+y*v.dy] }
 
-func (v view) inked(x, y int) bool { return y >= 0 && y < v.height && *v.at(x, y) < dark }
+func (v raster) inked(x, y int) bool { return y >= 0 && y < v.height && *v.at(x, y) < dark }
 
 // A stretch is part of one column.
 type stretch struct{ top, bottom int }
 
 // strokes returns, for each column, the stretches in which long level runs of ink cross it.
-func (v view) strokes() [][]stretch {
+func (v raster) strokes() [][]stretch {
 	columns := make([][]stretch, v.width)
 	for y := range v.height {
 		for from, x := 0, 0; x <= v.width; x++ {
@@ -71,7 +71,7 @@ func (v view) strokes() [][]stretch {
 }
 
 // bridge joins the stretches between which it is mostly dark: they are the edges of a band that holds light text.
-func (v view) bridge(columns [][]stretch) {
+func (v raster) bridge(columns [][]stretch) {
 	mostlyDark := func(x int, upper, lower stretch) bool {
 		const every = 3
 		balance, weight := 0, 2
@@ -101,7 +101,7 @@ func (v view) bridge(columns [][]stretch) {
 }
 
 // erase whitens the thin stretches, and returns the middles of the rules that they make. With bands, it lifts the thick ones.
-func (v view) erase(columns [][]stretch, bands bool) (rules []image.Rectangle) {
+func (v raster) erase(columns [][]stretch, bands bool) (rules []image.Rectangle) {
 	open := map[int]int{} // the last rule that was seen at each height
 	for x, column := range columns {
 		for _, s := range column {
@@ -128,7 +128,7 @@ func (v view) erase(columns [][]stretch, bands bool) (rules []image.Rectangle) {
 }
 
 // rub whitens a rule in one column, unless a letter crosses it there.
-func (v view) rub(x int, s stretch) {
+func (v raster) rub(x int, s stretch) {
 	if v.inked(x, s.top-fringe) && v.inked(x, s.bottom+fringe-1) {
 		return
 	}
@@ -140,7 +140,7 @@ func (v view) rub(x int, s stretch) {
 }
 
 // lift whitens a band in one column, and darkens whatever is lighter or darker than its ground.
-func (v view) lift(x int, s stretch) {
+func (v raster) lift(x int, s stretch) {
 	const edge, grain = 3, 24
 	ground := (int(*v.at(x, s.top+edge)) + int(*v.at(x, s.bottom-1-edge))) / 2
 	for y := max(0, s.top-1); y < min(v.height, s.bottom+1); y++ {

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	_ "image/jpeg" // for image.Decode
+	"math"
+	"slices"
 
+	"golang.org/x/image/draw"
 	_ "golang.org/x/image/tiff" // likewise
 
 	"github.com/bidproof/bidproof/internal/read/layout"
+	"github.com/bidproof/bidproof/internal/tender/view"
 )
 
 // MaxMegapixels bounds each picture in a PNG, JPEG or TIFF file.
@@ -33,9 +36,43 @@ func (r *Reader) Pages(data []byte) (pages []layout.Page, _ error) {
 			return nil, fmt.Errorf("page %d: %w", i+1, err)
 		}
 		pages = append(pages, layout.Page{Number: i + 1})
-		r.Fill(&pages[i], picture, 0)
+		r.Fill(&pages[i], Grey(picture), 0)
 	}
 	return pages, nil
+}
+
+// Draw returns one page of a PNG, JPEG or TIFF file.
+func Draw(data []byte, page int) (image.Image, error) {
+	heads, err := new(Reader).heads(data)
+	if err != nil || page < 1 || page > len(heads) {
+		return nil, errDamaged
+	}
+	return decode(slices.Concat(heads[page-1], data[len(heads[page-1]):]))
+}
+
+// Picture sets a page upright on white paper, and makes it small enough to show.
+func Picture(page image.Image, turns int) *view.Picture {
+	from := page.Bounds()
+	scale := min(1, math.Sqrt(view.MaxPixels/float64(from.Dx()*from.Dy())))
+	paper := image.NewRGBA(image.Rect(0, 0, max(1, int(scale*float64(from.Dx()))), max(1, int(scale*float64(from.Dy())))))
+	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
+	if scale < 1 {
+		draw.BiLinear.Scale(paper, paper.Rect, page, from, draw.Over, nil)
+	} else {
+		draw.Draw(paper, paper.Rect, page, from.Min, draw.Over)
+	}
+	// The picture is walked from the corner that comes to its top left, by a step across and a step down.
+	width, height, corner, across, down := paper.Rect.Dx(), paper.Rect.Dy(), 0, 4, paper.Stride
+	for range turns % 4 {
+		width, height, corner, across, down = height, width, corner+(width-1)*across, down, -across
+	}
+	p := &view.Picture{Width: width, Height: height, Pixels: make([]byte, 0, 3*width*height)}
+	for y := range height {
+		for x := range width {
+			p.Pixels = append(p.Pixels, paper.Pix[corner+y*down+x*across:][:3]...)
+		}
+	}
+	return p
 }
 
 // heads returns, for each page, the bytes with which the file would begin if that page were its first.
@@ -63,7 +100,7 @@ func (r *Reader) heads(data []byte) (heads [][]byte, _ error) {
 	return nil, errDamaged
 }
 
-func decode(data []byte) (*image.Gray, error) {
+func decode(data []byte) (image.Image, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	pixels := float64(config.Width) * float64(config.Height)
 	if err != nil || pixels == 0 {
@@ -76,7 +113,7 @@ func decode(data []byte) (*image.Gray, error) {
 	if err != nil {
 		return nil, errDamaged
 	}
-	return Grey(picture), nil
+	return picture, nil
 }
 
 // Grey returns a picture as it looks on white paper, without its colours.

@@ -61,6 +61,7 @@ func (r *Reader) Fill(page *layout.Page, picture *image.Gray, turns int) {
 			}
 		}
 	}
+	page.Frame = best.frame
 	if best.confidence() >= poor {
 		page.Glyphs, page.Rules, page.Recognised = best.glyphs(), best.rules, true
 	} else {
@@ -75,12 +76,13 @@ func (r *Reader) Fill(page *layout.Page, picture *image.Gray, turns int) {
 // A sheet is a picture that was made ready for Tesseract, with the rules that were taken out and the words that were found.
 type sheet struct {
 	*image.Gray
+	frame layout.Frame
 	rules []layout.Box
 	words []word
 }
 
 func (r *Reader) read(picture *image.Gray, turns int) (s sheet, known bool) {
-	s.Gray = straighten(picture, turns)
+	s.Gray, s.frame = straighten(picture, turns)
 	s.rules = clean(s.Gray)
 	key := fmt.Sprintf("%dx%x", s.Stride, sha256.Sum256(s.Pix))
 	table, known := r.Words[key]

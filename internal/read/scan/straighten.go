@@ -4,23 +4,25 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/bidproof/bidproof/internal/read/layout"
 )
 
 // dark is the grey under which a pixel is ink, once the paper is white.
 const dark = 190
 
 // straighten returns a copy of a picture that is turned anticlockwise by quarter turns, with its lines level.
-func straighten(picture *image.Gray, turns int) *image.Gray {
+func straighten(picture *image.Gray, turns int) (*image.Gray, layout.Frame) {
 	width, height := float64(picture.Rect.Dx()), float64(picture.Rect.Dy())
 	if turns%2 == 1 {
 		width, height = height, width
 	}
 	picture = warp(picture, 1, float64(turns)*math.Pi/2, width, height)
-	if angle := skew(picture); angle != 0 {
-		grown := math.Abs(math.Sin(angle))
-		return warp(picture, 1, angle, width+grown*height, height+grown*width)
+	frame := layout.Frame{Turns: turns % 4, Width: width / PixelsPerPoint, Height: height / PixelsPerPoint, Skew: skew(picture)}
+	if grown := math.Abs(math.Sin(frame.Skew)); grown != 0 {
+		picture = warp(picture, 1, frame.Skew, width+grown*height, height+grown*width)
 	}
-	return picture
+	return picture, frame
 }
 
 // resize brings a picture's letters to the size of ordinary print at 300 dpi. Files seldom state their scale truly.

@@ -18,6 +18,12 @@ const (
 	Writer    = "writer"
 )
 
+// The viewers are the readers under tighter limits, asked for a file as people see it. They take no part in an award.
+const (
+	Viewer    = "viewer"
+	PDFViewer = "pdf-viewer"
+)
+
 // Compile, as the PDF reader's only argument, writes its engine's code to the folder of its own path and CodeSuffix.
 const (
 	Compile    = "compile"

@@ -93,6 +93,19 @@ func Read(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.Adm
 	return readings, slices.Concat(processes...), err
 }
 
+// RequestFor returns what the reader of a bid is told.
+func RequestFor(a *run.Admission, source string) protocol.Request {
+	r := protocol.Request{
+		Name: source, Tabulation: a.Case.Tabulation != nil && a.Case.Tabulation.Name == source,
+		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: a.ReadingOf(source),
+		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)),
+	}
+	if r.Reading == nil {
+		r.Profiles = a.Profiles
+	}
+	return r
+}
+
 func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.Admission, in run.Input, scoring *tender.Scoring) (r offer.File, _ []evidence.Process, _ error) {
 	data, err := sources.Get(ctx, a.Tenant.SourceKey(in.SHA256))
 	if err != nil {
@@ -101,15 +114,9 @@ func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.
 	if store.Digest(data) != in.SHA256 {
 		return r, nil, changedError(in.Name)
 	}
-	given, profiles := a.ReadingOf(in.Name), a.Profiles
-	if given != nil {
-		profiles = nil
-	}
-	request, err := json.Marshal(protocol.Request{
-		Name: in.Name, Tabulation: a.Case.Tabulation != nil && a.Case.Tabulation.Name == in.Name,
-		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: given, Profiles: profiles, Scoring: scoring,
-		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)),
-	})
+	asked := RequestFor(a, in.Name)
+	asked.Scoring = scoring
+	request, err := json.Marshal(asked)
 	if err != nil {
 		return r, nil, err
 	}
@@ -123,7 +130,7 @@ func readOne(ctx context.Context, box *sandbox.Sandbox, sources Sources, a *run.
 	if err != nil {
 		return r, readers.processes, run.Errorf(run.RoleFailed, "reading %s: %v", in.Name, err)
 	}
-	if given != nil && r.Reading == nil && r.Failure == "" {
+	if asked.Reading != nil && r.Reading == nil && r.Failure == "" {
 		return r, readers.processes, run.Errorf(run.InvalidInput, "%s takes no reading, since its format says what each field means; leave the reading out", in.Name)
 	}
 	return r, readers.processes, nil

@@ -36,33 +36,38 @@ type rounds struct {
 	found     protocol.Recognition
 }
 
-// read starts a reader, and starts one again each time that it has been given what it asked for.
 func (r *rounds) read(ctx context.Context, request, data []byte) (offer.File, error) {
+	out, err := r.ask(ctx, role.Reader, role.PDFReader, request, data)
+	return out.File, err
+}
+
+// ask starts a plain reader or one of pages, and starts one again each time that it has been given what it asked for.
+func (r *rounds) ask(ctx context.Context, plain, paged string, request, data []byte) (protocol.Output, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, maxRecognising,
 		&sandbox.RoleError{Role: role.Recogniser, Fault: sandbox.OverTime, Detail: "the limit for one file is " + maxRecognising.String()})
 	defer cancel()
-	call := sandbox.Call{Role: role.Reader, Source: r.source, Inputs: map[string][]byte{role.Request: request, role.Source: data}}
+	call := sandbox.Call{Role: plain, Source: r.source, Inputs: map[string][]byte{role.Request: request, role.Source: data}}
 	if protocol.IsPDF(data) || protocol.IsScan(data) {
-		call.Role = role.PDFReader
+		call.Role = paged
 	}
 	for range maxRounds {
 		var out protocol.Output
+		if call.Role == paged {
+			call.Inputs[role.Words], _ = json.Marshal(r.found) // only strings
+		}
 		result, err := r.box.Run(ctx, call)
 		if r.keep(result.Process); err == nil {
 			err = strictjson.Decode(result.Output, &out)
 		}
 		if err != nil || !out.NeedsPager && len(out.Pictures) == 0 {
-			return out.File, err
+			return out, err
 		}
 		if err := r.recognise(ctx, out.Pictures); err != nil {
-			return offer.File{}, err
+			return protocol.Output{}, err
 		}
-		call.Role = role.PDFReader
-		if call.Inputs[role.Words], err = json.Marshal(r.found); err != nil {
-			return offer.File{}, err
-		}
+		call.Role = paged
 	}
-	return offer.File{}, fmt.Errorf("the reader had not finished after %d rounds", maxRounds)
+	return protocol.Output{}, fmt.Errorf("the reader had not finished after %d rounds", maxRounds)
 }
 
 func (r *rounds) keep(p evidence.Process) {

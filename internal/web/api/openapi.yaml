@@ -155,6 +155,48 @@ paths:
       parameters: [*tenant]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Buyer"}}}}
       responses: *buyer
+  /tenants/{tenant}/runs/{run}/source:
+    get:
+      operationId: getSource
+      summary: The place in a supplier's file that a figure or a quotation stands for. A server with no sandbox gives 501
+      parameters:
+        - *tenant
+        - *run
+        - {name: supplier, in: query, schema: {type: string}, description: "A bid's id. Alone or with lot, it means the bid's price"}
+        - {name: lot, in: query, schema: {type: string}}
+        - {name: item, in: query, schema: {type: integer}, description: "With supplier, its line for this one of the comparison's items, from 0"}
+        - {name: figure, in: query, schema: {enum: [amount]}, description: "With item, the amount in place of the unit price"}
+        - {name: step, in: query, schema: {type: integer}, description: "With supplier, a step of its working, from 0"}
+        - {name: test, in: query, schema: {type: integer}, description: "With supplier, one of its tests, from 0"}
+        - {name: term, in: query, schema: {type: string}, description: "With supplier, one of its terms"}
+        - {name: question, in: query, schema: {type: string}}
+        - {name: quote, in: query, schema: {type: integer}, description: "With question, one of its quotes, from 0"}
+        - {name: at, in: query, schema: {type: string}, description: "A file's name, or any citation in the comparison"}
+        - {name: text, in: query, schema: {type: string}, description: "With at, the words to mark"}
+        - &sheet {name: sheet, in: query, schema: {type: integer}, description: "Turns to this one of the file's sheets, from 1"}
+        - &row {name: row, in: query, schema: {type: integer}, description: "With sheet, the row to show"}
+        - &page {name: page, in: query, schema: {type: integer}, description: "With sheet, the page to show"}
+      responses:
+        "200": {description: The place, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: *problem
+  /tenants/{tenant}/runs/{run}/source.png:
+    get:
+      operationId: getPicture
+      summary: One page of a PDF or a scan, drawn in the sandbox
+      parameters: [*tenant, *run, &file {name: file, in: query, required: true, schema: {type: string}}, *sheet, *page]
+      responses: {"200": &picture {description: The page, content: {image/png: {}}}, default: *problem}
+  /tenants/{tenant}/runs/{run}/questions/{question}:
+    get:
+      operationId: getQuestion
+      summary: A question, with what each answer would do to the ranking. It records nothing
+      parameters:
+        - *tenant
+        - *run
+        - {name: question, in: path, required: true, schema: {type: string}}
+        - {name: answer, in: query, schema: {type: string}, description: "One answer to work out, such as add:900"}
+      responses:
+        "200": {description: The question, content: {application/json: {schema: {$ref: "#/components/schemas/Asked"}}}}
+        default: *problem
   /tenants/{tenant}/runs/{run}/decisions:
     post:
       operationId: decide
@@ -257,6 +299,41 @@ paths:
       parameters: [*tenant, *purchase, {name: from, in: query, schema: {type: string}, description: The name of the bid's file}]
       requestBody: {content: {text/tab-separated-values: {}}}
       responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/reading:
+    post:
+      operationId: tryReading
+      summary: What a file comes to under a reading, with its cells. With no body, under the one that a run would use. It records nothing
+      parameters:
+        - *tenant
+        - *purchase
+        - *file
+        - &readAs {name: use, in: query, schema: {enum: [quotation, tabulation]}, description: The file's present use unless given}
+        - {name: table, in: query, schema: {type: integer}, description: "Which of the reading's tables the grid shows, from 0"}
+        - {name: row, in: query, schema: {type: integer}, description: The grid's first row}
+      requestBody: &reading {content: {application/json: {schema: {type: object, description: A bidproof/reading/1}}}}
+      responses:
+        "200": {description: The outcome, content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}}
+        default: *problem
+    put:
+      operationId: stateReading
+      summary: Have a file read so. The next run keeps the reading as a profile. One by which no bid can be read gets 400
+      parameters: [*tenant, *purchase, *file, *readAs]
+      requestBody: *reading
+      responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/source:
+    get:
+      operationId: getDraftSource
+      summary: A part of one of a purchase's files, with nothing marked
+      parameters: [*tenant, *purchase, {name: at, in: query, required: true, schema: {type: string}, description: The file's name}, *sheet, *row, *page]
+      responses:
+        "200": {description: The part, content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}}
+        default: *problem
+  /tenants/{tenant}/purchases/{purchase}/source.png:
+    get:
+      operationId: getDraftPicture
+      summary: One page of such a file
+      parameters: [*tenant, *purchase, *file, *sheet, *page]
+      responses: {"200": *picture, default: *problem}
   /tenants/{tenant}/purchases/{purchase}/evaluations:
     post:
       operationId: evaluate
@@ -409,8 +486,105 @@ components:
               question: {type: string, description: An id from the questions of the run's summary}
               answer: {type: string, examples: [as_read, "add:12%", "set:24", "item:2", exclude]}
               reason: *text
-        reason: {type: string, description: For each answer that has none of its own}
+        reason: {type: string, description: For each answer that has none of its own. exclude needs one}
         by: {type: string, description: Who answers. Only over a folder with no authentication}
+    Asked:
+      type: object
+      required: [question, choices]
+      properties:
+        question: {type: object, description: As in the run's summary}
+        choices:
+          type: array
+          items:
+            type: object
+            required: [answer]
+            properties:
+              answer: *text
+              means: *text
+              turning: {type: string, description: How far an answer that adds to a price must go before another bid leads}
+              effect:
+                type: object
+                description: Absent for a choice that takes a value
+                required: [status, leader, changes, open_questions, suppliers, summary]
+                properties:
+                  status: {$ref: "#/components/schemas/Status"}
+                  leader: {type: [string, "null"]}
+                  changes: {type: boolean, description: "Another bid would lead the award, or one of its lots"}
+                  open_questions: *count
+                  suppliers: {type: array, items: {type: object, description: As in the run's summary}}
+                  summary: *text
+    Trial:
+      type: object
+      required: [use, reading, grid]
+      properties:
+        use: {enum: [quotation, tabulation]}
+        reading: {type: object, description: "The reading that was applied, or one to fill in"}
+        failure: {type: string, description: Why no bid can be read so}
+        proof: {type: object, properties: {products: *count, totals: *count, slips: *count, proven: *yes, totals_only: *yes, recognised: *yes}}
+        contracts: {type: integer, description: How many a tabulation has. The bids and findings are those of the first}
+        currency: *text
+        bids: {type: array, items: {type: object, properties: {name: *text, lines: *count, price: {type: [string, "null"]}}}}
+        findings: {type: array, items: {type: object, description: As in a run's review}}
+        grid:
+          type: object
+          required: [sheets, sheet, columns, rows]
+          properties:
+            sheets: *texts
+            sheet: *count
+            columns: {type: array, items: {type: object, description: As in a reading}}
+            rows: {type: array, items: {type: object, properties: {number: *count, at: *text, cells: *texts}}}
+            earlier: {type: integer, description: The row to turn to}
+            later: *count
+            last: *count
+    Source:
+      type: object
+      required: [file, sheets, sheet, kind, match]
+      properties:
+        file: *text
+        caption: *text
+        summed: {type: boolean, description: "The file does not print this price, so its first line is marked"}
+        sheets: *texts
+        sheet: *count
+        kind: {enum: [grid, text, lines, pages]}
+        match:
+          enum: [exact, several, near, none]
+          description: The marks are on the thing itself; on each place that it could be; on the cell or row that it was read from; or absent
+        at: *text
+        marked: {type: array, items: *text, description: The file's own words under the marks}
+        around: {type: array, items: *text, description: "In a grid, the words that begin the mark's row and head its column"}
+        page:
+          type: object
+          required: [number, of, width, height]
+          description: Sizes are in points, and marks in ten-thousandths of the page from its top left corner
+          properties:
+            {number: *count, of: *count, width: *count, height: *count, type: *count,
+             marks: {type: array, items: {type: object, properties: {page: *count, left: *count, top: *count, width: *count, height: *count}}}}
+        tables:
+          type: array
+          items:
+            type: object
+            properties:
+              letters: *texts
+              rows:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    label: *text
+                    heading: *yes
+                    hidden: *yes
+                    cells:
+                      type: array
+                      items:
+                        type: object
+                        description: Its words are text, mark and rest in a row
+                        properties: {text: *text, mark: *text, rest: *text, marked: *yes, span: *count, figure: *yes, struck: *yes, hidden: *yes}
+        asides:
+          type: array
+          description: Comments, hidden text and the like
+          items: {type: object, properties: {text: *text, at: *text, hidden: *yes, marked: *yes}}
+        earlier: {type: integer, description: The row to turn to}
+        later: *count
     Decision:
       type: object
       required: [run_id, number, kind, awards, by, reason, at, digest]

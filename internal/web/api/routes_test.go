@@ -22,6 +22,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
 	"github.com/bidproof/bidproof/internal/report/buyer"
+	"github.com/bidproof/bidproof/internal/sandbox/sandboxtest"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/api/apitest"
@@ -49,7 +50,9 @@ func newRig(t *testing.T) *rig {
 		AWS:    func(run.Tenant) aws.Config { return r.aws },
 		Cache:  func(run.Tenant) index.Cache { return nil },
 	}
-	r.routes = (&api.Service{Backend: r.bucket, Handover: api.Handover{Buyers: buyer.Local{}, Pack: r.bucket.Pack}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}).Handler()
+	service, viewer := &api.Service{Backend: r.bucket, Handover: api.Handover{Buyers: buyer.Local{}, Pack: r.bucket.Pack}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}, &local.Viewer{RoleDir: sandboxtest.Dir(t)}
+	t.Cleanup(viewer.Close)
+	service.Viewer.Show, r.routes = viewer.Show, service.Handler()
 	return r
 }
 
@@ -146,8 +149,19 @@ var contracts = map[string][]struct {
 		{query: "format=order-csv", status: 200, answer: "\uFEFFcase_id,…\nrfp-001,SECOND,northstar,Northstar,1,item,…,120000.00,USD"},
 		{query: "format=ocds", status: 200, answer: `{…"amount": 120000.00,…}`},
 	},
-	"GET /tenants/{tenant}/buyer": {{status: 200, answer: `{"name":"","address":"","signatory":"","challenge_days":0,"ocid_prefix":""}`}},
-	"PUT /tenants/{tenant}/buyer": {{body: `{"name": " Council ", "address": "a\r\n\r\nb"}`, status: 200, answer: `{"name":"Council","address":"a\nb",…`}},
+	"GET /tenants/{tenant}/runs/{run}/source": {
+		{query: "supplier=harbor", status: 200, answer: `{"file":"harbor.json","caption":"Harbor: USD 105,000.00",…"match":"exact","at":"line 1","marked":["105000"],…`},
+		{query: "supplier=harbor&term=delivery_days", status: 200, answer: `…"marked":["45"],…`},
+		{query: "supplier=cedar", status: 200, answer: `{"file":"case.yaml",…"at":"line 7","marked":["130000"],…`},
+	},
+	"GET /tenants/{tenant}/runs/{run}/source.png":           {{query: "file=harbor.json&sheet=1&page=1", status: 404, answer: "…such a place…"}},
+	"GET /tenants/{tenant}/runs/{run}/questions/{question}": {{status: 404, answer: "…no such question…"}},
+	"POST /tenants/{tenant}/purchases/{purchase}/reading":   {{query: "file=inputs/harbor.json", status: 422, answer: "…no columns to name…"}},
+	"PUT /tenants/{tenant}/purchases/{purchase}/reading":    {{query: "file=inputs/harbor.json", body: `{"schema": "bidproof/reading/1"}`, status: 422, answer: "…no columns to name…"}},
+	"GET /tenants/{tenant}/purchases/{purchase}/source":     {{query: "at=inputs/harbor.json", status: 200, answer: `…"kind":"lines",…"text":"{}"…`}},
+	"GET /tenants/{tenant}/purchases/{purchase}/source.png": {{query: "file=inputs/harbor.json&sheet=1&page=1", status: 404, answer: "…such a place…"}},
+	"GET /tenants/{tenant}/buyer":                           {{status: 200, answer: `{"name":"","address":"","signatory":"","challenge_days":0,"ocid_prefix":""}`}},
+	"PUT /tenants/{tenant}/buyer":                           {{body: `{"name": " Council ", "address": "a\r\n\r\nb"}`, status: 200, answer: `{"name":"Council","address":"a\nb",…`}},
 	"POST /tenants/{tenant}/runs/{run}/decisions": {
 		{body: `{"awards": ["harbor"], "reason": "Price"}`, status: 201, answer: `{"run_id":"SECOND",…"kind":"overrides",…"reason":"Price",…`},
 		{body: `{"award": "harbor", "reason": "Price"}`, status: 400, answer: `{"message":"the body is not the JSON that openapi.yaml describes: …"}`},
@@ -228,7 +242,7 @@ func TestEachRouteKeepsItsContractAndItsTenant(t *testing.T) {
 	r.bucket.APIURL = decider.URL
 
 	fill := strings.NewReplacer("FIRST", string(ids[0]), "SECOND", string(ids[1]), "{run}", string(ids[1]), "{batch}", string(ids[1]),
-		"{tenant}", "default", "{name...}", "inputs/harbor.json").Replace
+		"{question}", "0", "{tenant}", "default", "{name...}", "inputs/harbor.json").Replace
 	for _, route := range api.Routes() {
 		if len(contracts[route.Pattern]) == 0 {
 			t.Fatalf("%s has no contract here", route.Pattern)

@@ -24,6 +24,8 @@ type Detail struct {
 	Files        []string         `json:"files"`
 	// Shared are the inputs of a verified run that a pack can leave out.
 	Shared []pack.Shared `json:"shared_inputs,omitempty"`
+	// Record holds the documents of a run that verifies.
+	Record *audit.Run `json:"-"`
 }
 
 // A Verification is what audit.Verify found.
@@ -126,7 +128,7 @@ func (s *Service) verify(ctx context.Context, tenant run.Tenant, dir audit.Dir, 
 		return ctx.Err()
 	}
 	d.Verification, d.Summary = &Verification{Verified: true, KeyID: v.KeyID, Differences: v.Differences, Caution: v.Caution}, &v.Summary
-	d.Decisions, d.Shared = append(d.Decisions, v.Decisions...), pack.SharedIn(&v.Facts.Facts)
+	d.Decisions, d.Shared, d.Record = append(d.Decisions, v.Decisions...), pack.SharedIn(&v.Facts.Facts), v.Run
 	return nil
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/index"
 	"github.com/bidproof/bidproof/internal/web/purchase"
+	"github.com/bidproof/bidproof/internal/web/source"
 )
 
 // A Backend is a store, with the means to add runs and decisions to it.
@@ -97,6 +98,8 @@ type Service struct {
 	Log      *slog.Logger
 	// Link, if set, returns a URL from which to download a file, which is then not sent in the answer.
 	Link func(ctx context.Context, tenant run.Tenant, key, disposition string) (string, error)
+	// Viewer shows suppliers' files, if it is given a sandbox.
+	Viewer source.Viewer
 
 	books sync.Map
 	spool spool

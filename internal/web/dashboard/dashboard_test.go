@@ -64,7 +64,8 @@ func TestARunsPageShowsItsLeaderAndHowToAnswerItsQuestion(t *testing.T) {
 	id := string(r.upload("default", "case.yaml", localtest.Files{"case.yaml": `
 case_id: fee
 suppliers: [{id: a, name: <b>Ash, terms: {price: 900, setup_fee: 200}}, {id: b, terms: {price: 1000}}]`})[0].ID)
-	r.shows("/runs/default/"+id, "Leads, if everything stands as read", "&lt;b&gt;Ash", "setup_fee: 200", "add:AMOUNT", "Leads as read")
+	r.shows("/runs/default/"+id, "Leads, if everything stands as read", "&lt;b&gt;Ash", "setup_fee: 200", "Leads as read")
+	r.shows("/runs/default/"+id+"/questions", "&lt;b&gt;Ash stays first", "add:AMOUNT")
 }
 
 func TestAMalformedFilterNeverPassesForNoFilter(t *testing.T) {
@@ -235,27 +236,6 @@ func TestAnAnswerThroughTheAPIReplacesItsRun(t *testing.T) {
 	r.shows("/api/tenants/default/batches/"+batch, `"done":true`, `"status":"recommended"`)
 	r.shows("/queue?status=needs_review", "Nothing is waiting")
 	r.send(http.StatusConflict, http.MethodPost, route(tied)+"/answers", "", reply+`, "by": "Board"}`)
-}
-
-func TestAQuestionIsAnsweredInItsPagesForm(t *testing.T) {
-	r := newRig(t, dashboard.Config{})
-	asked := r.upload("default", "case.yaml", localtest.Files{
-		"case.yaml": "case_id: desks\nrequirements: {min_warranty_months: 12}\nsuppliers: [{source: ash.json}, {id: elm, terms: {price: 95, warranty_months: 12}}]",
-		"ash.json":  `{"terms": {"price": 90}}`,
-	})[0]
-	page := "/runs/default/" + string(asked.ID)
-	id := regexp.MustCompile(`name="question" value="(\w+)"`).FindStringSubmatch(r.get(http.StatusOK, page).body)[1]
-	sent := func(option, value string) string {
-		return url.Values{"question": {id}, "option-" + id: {option}, "value-" + id: {value}, "by": {"Buyer"}}.Encode()
-	}
-	if body := r.send(http.StatusBadRequest, http.MethodPost, page+"/answer", form, sent("set:NUMBER", "two years")).body; !strings.Contains(body, `value="two years"`) || !strings.Contains(body, "does not answer") {
-		t.Errorf("the form did not come back filled in, with the cause:\n%s", body)
-	}
-	r.send(http.StatusBadRequest, http.MethodPost, page+"/answer", form, sent("exclude", "24"))
-	r.send(http.StatusBadRequest, http.MethodPost, page+"/answer", form, sent("Exclude", "")) // with no reason
-	r.send(http.StatusSeeOther, http.MethodPost, page+"/answer", form, sent("set:NUMBER", "24"))
-	r.shows("/api/tenants/default/runs?superseded=false", `"status":"recommended"`, `"total":"90.00"`)
-	r.send(http.StatusConflict, http.MethodPost, page+"/answer", form, sent("exclude", ""))
 }
 
 func TestAMendedCaseLeavesTheQueueAndCountsOnce(t *testing.T) {

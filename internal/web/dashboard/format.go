@@ -38,6 +38,7 @@ func label(v any) string {
 
 func formats() template.FuncMap {
 	return template.FuncMap{
+		"add":         func(a, b int) int { return a + b },
 		"bidder":      bidder,
 		"count":       func(n int) string { return money.FromInt(int64(n)).Grouped() },
 		"fileURL":     fileURL,

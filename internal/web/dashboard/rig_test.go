@@ -20,6 +20,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/folder"
+	"github.com/bidproof/bidproof/internal/sandbox/sandboxtest"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/api/apitest"
 	"github.com/bidproof/bidproof/internal/web/dashboard"
@@ -41,6 +42,7 @@ type rig struct {
 	*testing.T
 	url       string
 	folder    *served.Folder
+	service   *api.Service
 	runner    *local.Runner
 	trusted   []attest.PublicKey
 	described *apitest.Description
@@ -72,6 +74,9 @@ func newRig(t *testing.T, c dashboard.Config) *rig {
 
 func serve(t *testing.T, c dashboard.Config, backend api.Backend) *rig {
 	c.Service = &api.Service{Backend: backend, Handover: handoverOf(backend), Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	viewer := &local.Viewer{RoleDir: sandboxtest.Dir(t)}
+	t.Cleanup(viewer.Close)
+	c.Service.Viewer.Show = viewer.Show
 	if c.Owner == (dashboard.Owner{}) {
 		c.Owner.UID = os.Geteuid()
 	}
@@ -79,7 +84,7 @@ func serve(t *testing.T, c dashboard.Config, backend api.Backend) *rig {
 	server.Config.ConnContext = dashboard.ConnContext
 	server.Start()
 	t.Cleanup(server.Close)
-	return &rig{T: t, url: server.URL, described: apitest.Load(t), header: http.Header{}}
+	return &rig{T: t, service: c.Service, url: server.URL, described: apitest.Load(t), header: http.Header{}}
 }
 
 type reply struct {

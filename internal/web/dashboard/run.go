@@ -10,7 +10,6 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
-	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/index"
@@ -67,16 +66,22 @@ func (runPage) Leads(lot run.LotResult, supplier string) bool {
 	return lot.Status == award.NeedsReview && lot.Leader != nil && *lot.Leader == supplier
 }
 
-// Given says who answered a question, and how.
-func (runPage) Given(a award.Answered) string { return memo.Given(a.Answer) }
-
 func (s *server) run(w http.ResponseWriter, r *http.Request) error { return s.showRun(w, r, nil) }
 
 func (s *server) showRun(w http.ResponseWriter, r *http.Request, problem *api.Problem) error {
+	body, err := s.openRun(r, r.PathValue("run"))
+	if err == nil {
+		body.Handover = s.handoverOf(r, body)
+		s.show(w, r, "run", &page{Title: body.Run.CaseID, Body: body, Problem: problem})
+	}
+	return err
+}
+
+func (s *server) openRun(r *http.Request, id string) (runPage, error) {
 	ctx, tenant := r.Context(), r.PathValue("tenant")
-	detail, err := s.Service.Run(ctx, tenant, r.PathValue("run"))
+	detail, err := s.Service.Run(ctx, tenant, id)
 	if err != nil {
-		return err
+		return runPage{}, err
 	}
 	body := runPage{Detail: detail, Form: decisionForm{
 		Terms: s.Service.Terms(ctx), Run: detail.Run, Summary: detail.Summary, Earlier: detail.Decisions, Sent: r.PostForm,
@@ -92,9 +97,7 @@ func (s *server) showRun(w http.ResponseWriter, r *http.Request, problem *api.Pr
 	for _, book := range shelf {
 		body.Lineage = book.Lineage(detail.Run.ID)
 	}
-	body.Handover = s.handoverOf(r, body)
-	s.show(w, r, "run", &page{Title: detail.Run.CaseID, Body: body, Problem: problem})
-	return nil
+	return body, nil
 }
 
 func (s *server) decide(w http.ResponseWriter, r *http.Request) error {

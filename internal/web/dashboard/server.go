@@ -80,6 +80,15 @@ func New(c Config) http.Handler {
 		"POST /runs/{tenant}/{run}/answer":           s.answer,
 		"GET /buyer/{tenant}":                        s.buyerForm,
 		"POST /buyer/{tenant}":                       s.setBuyer,
+
+		"GET /runs/{tenant}/{run}/answered/{batch}":   s.answered,
+		"GET /runs/{tenant}/{run}/questions":          s.questions,
+		"GET /runs/{tenant}/{run}/source":             s.source,
+		"POST /runs/{tenant}/{run}/reading":           s.reread,
+		"GET /purchases/{tenant}/{purchase}/reading":  s.reading,
+		"POST /purchases/{tenant}/{purchase}/reading": s.stateReading,
+		"GET /purchases/{tenant}/{purchase}/source":   s.draftSource,
+
 		// The API's own routes, whose refusals a person sees too.
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/pack":                      c.Service.DownloadPack,
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/letters":                   c.Service.DownloadLetters,
