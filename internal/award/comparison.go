@@ -74,7 +74,7 @@ type Comparison struct {
 	// Allocation is set where the lots depend on each other, and Scenarios for any split award.
 	Allocation *Allocation `json:"allocation,omitempty"`
 	Scenarios  []Scenario  `json:"scenarios,omitempty"`
-	// Notes are the readers' remarks on the files as a whole.
+	// Notes are the readers' own, on the files as a whole.
 	Notes []Note `json:"notes,omitempty"`
 	// Answered holds the answers that the comparison rests on.
 	Answered []Answered `json:"answered,omitempty"`

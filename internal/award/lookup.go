@@ -56,8 +56,8 @@ func (b *Standing) IsAdjusted() bool {
 	return b.Price != nil && b.EvaluatedPrice != nil && !b.Price.Equal(*b.EvaluatedPrice)
 }
 
-// Remarks returns the readers' notes on the files, and then those on each bid under its supplier's name.
-func (c *Comparison) Remarks() []Note {
+// AllNotes returns the readers' notes on the files, and then those on each bid under its supplier's name.
+func (c *Comparison) AllNotes() []Note {
 	all := append([]Note{}, c.Notes...)
 	for i := range c.Suppliers {
 		for _, note := range c.Suppliers[i].Notes {

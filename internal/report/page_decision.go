@@ -88,7 +88,7 @@ func (p *page) flags() {
 }
 
 func (p *page) notes() {
-	notes := p.c.Remarks()
+	notes := p.c.AllNotes()
 	if len(notes) == 0 {
 		return
 	}

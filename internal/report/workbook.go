@@ -262,7 +262,7 @@ func (w *workbook) findings() {
 	for _, f := range memo.Flags(w.c, w.Evidence.Explanation.InVain()) {
 		add("Point to check", f.Lot, f.Code.Info(), f.Message)
 	}
-	for _, note := range w.c.Remarks() {
+	for _, note := range w.c.AllNotes() {
 		add("Note", "", award.CodeInfo{Label: string(note.From)}, note.Text)
 	}
 	for _, lot := range w.contests() {

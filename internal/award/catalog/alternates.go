@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 // take records the alternates that the case takes. A name that none has may be a part of exactly one's, as 1 is of "Variante 1 Dach".
@@ -46,9 +47,6 @@ func (c *Catalog) AlternateKey(name string) string {
 	if name == "" {
 		return ""
 	}
-	key := c.Fold(name)
-	for _, word := range [...]string{"bid ", "add ", "additive ", "alternate ", "alternative ", "alt ", "option ", "no "} {
-		key = strings.TrimPrefix(key, word)
-	}
+	key := notation.BareAlternate(c.Fold(name))
 	return cmp.Or(c.fullNames[key], key)
 }

@@ -288,7 +288,7 @@ func (d *document) findings(findings []award.Finding) []prose.Line {
 }
 
 func (d *document) notes() (items []prose.Line) {
-	for _, note := range d.c.Remarks() {
+	for _, note := range d.c.AllNotes() {
 		text := Message(note.Text)
 		if note.From != "" {
 			text += " (" + prose.Clip(string(note.From), MaxDescription) + ")"

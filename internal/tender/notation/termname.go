@@ -1,7 +1,6 @@
 package notation
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/money"
@@ -56,24 +55,6 @@ type label struct {
 func TermName(name string) (canonical string, known bool) {
 	l := readLabel(name)
 	return l.name, l.known
-}
-
-// costWords are the words that mark a term as something that the buyer would pay or be let off.
-const costWords = "|cost|costs|fee|fees|charge|charges|surcharge|surcharges|price|prices|pricing|freight|shipping|carriage|handling|" +
-	"installation|setup|duty|duties|tariff|levy|deposit|premium|subscription|rent|rental|extra|extras|expense|expenses|" +
-	"discount|rebate|kosten|gebühr|zuschlag|frais|"
-
-// IsCost reports whether a name, such as installation_fee, sounds like a cost.
-// One that ends in a unit of time, such as installation_days, does not.
-func IsCost(name string) bool {
-	words := strings.Fields(Words(splitCamel(name)))
-	has := func(phrases string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return oneOf(w, phrases) })
-	}
-	if n := len(words); n > 1 && spanNamed(words[n-1]) != 0 && !has("|per|cost|costs|fee|fees|charge|") || has("|weight|kg|lb|lbs|") {
-		return false
-	}
-	return has(costWords)
 }
 
 func readLabel(name string) label {
@@ -152,4 +133,12 @@ func kindOf(name string) kind {
 		return kind{span: Months, worse: Shorter}
 	}
 	return kind{}
+}
+
+// BareAlternate returns what names an alternate among some Words: "1" of "add alternate no 1".
+func BareAlternate(words string) string {
+	for _, word := range [...]string{"bid ", "add ", "additive ", "alternate ", "alternative ", "alt ", "option ", "no "} {
+		words = strings.TrimPrefix(words, word)
+	}
+	return words
 }
