@@ -66,6 +66,8 @@ type Comparison struct {
 	Requirements        []Requirement `json:"requirements,omitempty"`
 	AvailabilityChecked bool          `json:"availability_checked"`
 	Items               []Item        `json:"items,omitempty"`
+	// AlternatesTried holds each run of the alternates in order that was evaluated, longest first. The last is the one that was taken.
+	AlternatesTried []Trial `json:"alternates_tried,omitempty"`
 
 	// Outcome is that of the whole case. Under a split award it has no winner and no ranks,
 	// and repeats the lots' review and flags.
@@ -86,6 +88,15 @@ type Comparison struct {
 	Panel     []Scorecard `json:"panel,omitempty"`
 	Rounds    []Rounds    `json:"rounds,omitempty"`
 	Envelopes *Envelopes  `json:"envelopes,omitempty"`
+}
+
+// A Trial is the award with the first few of the alternates in order.
+type Trial struct {
+	Alternates []string `json:"alternates"`
+	Status     Status   `json:"status"`
+	// Lowest is the lowest price among the bids that fail nothing but the budget, and Supplier the id of that bid. Both may be empty.
+	Lowest   *money.Decimal `json:"lowest,omitempty"`
+	Supplier string         `json:"supplier,omitempty"`
 }
 
 // A Reading says who proposed what the parts of a file are, and how far the file bears that out.

@@ -43,7 +43,7 @@ func HTML(r *Run) ([]byte, error) {
 	}
 	p.out.Grow(32 << 10)
 	for _, section := range []func(){
-		p.sharing, p.awards, p.losses, p.bids, p.requirements, p.answers, p.prices, p.scores, p.marks, p.rounds, p.flags,
+		p.sharing, p.awards, p.losses, p.bids, p.alternates, p.requirements, p.answers, p.prices, p.scores, p.marks, p.rounds, p.flags,
 		p.lots, p.workings, p.lines, p.passages, p.readings, p.notes, p.sensitivity, p.screens, p.memo, p.seals, p.inputs, p.checks,
 	} {
 		section()

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/bidproof/bidproof/examples"
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
 	"github.com/bidproof/bidproof/internal/explain/explanation"
@@ -222,4 +223,11 @@ func TestABrowserPrintsThePageWithItsStyleAndItsSources(t *testing.T) {
 	text := strings.Join(strings.Fields(string(expect.Must(exec.CommandContext(t.Context(), "pdftotext", "-raw", printed, "-").Output()))), " ")
 	// Only the stylesheet prints a link's title, so this also shows that the page's policy admits it.
 	expect.InOrder(t, text, "Award to Northstar", "harbor.json, line", "Memo", "Northstar Office Systems [northstar.json]", "Checks")
+}
+
+func TestThePageShowsWhereTheAlternatesInOrderStop(t *testing.T) {
+	files := map[string]string{"bids.csv": string(expect.Must(examples.Files.ReadFile("school-roof/bids.csv")))}
+	_, yaml, _ := strings.Cut(string(expect.Must(examples.Files.ReadFile("school-roof/case.yaml"))), "case_id: roof-2026-03")
+	expect.InOrder(t, read(t, runOf(awardtest.Facts(t, yaml, files))), "within the budget of USD 480,000.00",
+		"1, 2, 3 Corbel Builders USD 539,150.00", "above the budget No bid can win", "1, 2 Corbel Builders USD 474,650.00", "below the budget Taken")
 }

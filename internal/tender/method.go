@@ -1,21 +1,33 @@
 package tender
 
-import "github.com/bidproof/bidproof/internal/money"
+import (
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/money"
+)
 
 // A Method is the buyer's rule for choosing among eligible bids.
 type Method struct {
-	Type       MethodType     `json:"type"`
-	Alternates []string       `json:"alternates,omitempty"`
-	Award      Split          `json:"award"`
-	Limits     Limits         `json:"limits,omitzero"`
-	Ties       TieRule        `json:"ties"`
-	Arithmetic Arithmetic     `json:"arithmetic"`
-	Unread     Unread         `json:"unread,omitempty"`
-	Price      *PriceScore    `json:"price,omitempty"`
-	Criteria   []Criterion    `json:"criteria,omitempty"`
-	MinPoints  *money.Decimal `json:"min_points,omitempty"`
-	Envelopes  int            `json:"envelopes,omitempty"`
-	LifeCycle  *LifeCycle     `json:"life_cycle,omitempty"`
+	Type       MethodType `json:"type"`
+	Alternates []string   `json:"alternates,omitempty"`
+	// AlternatesInOrder are taken besides, from the first, for as long as some eligible bid is within the budget.
+	// In a comparison, Alternates ends with those of them that were taken.
+	AlternatesInOrder []string       `json:"alternates_in_order,omitempty"`
+	Award             Split          `json:"award"`
+	Limits            Limits         `json:"limits,omitzero"`
+	Ties              TieRule        `json:"ties"`
+	Arithmetic        Arithmetic     `json:"arithmetic"`
+	Unread            Unread         `json:"unread,omitempty"`
+	Price             *PriceScore    `json:"price,omitempty"`
+	Criteria          []Criterion    `json:"criteria,omitempty"`
+	MinPoints         *money.Decimal `json:"min_points,omitempty"`
+	Envelopes         int            `json:"envelopes,omitempty"`
+	LifeCycle         *LifeCycle     `json:"life_cycle,omitempty"`
+}
+
+// TakesInOrder reports whether any of the alternates in order is among those that are taken.
+func (m Method) TakesInOrder() bool {
+	return len(m.AlternatesInOrder) > 0 && slices.Contains(m.Alternates, m.AlternatesInOrder[0])
 }
 
 // DefaultMethod is the method of a case that states none.

@@ -163,7 +163,7 @@ func (e adviser) uncomparedScope(standings []award.Bid) (flags []award.Finding) 
 		flags = append(flags, award.Finding{Code: award.ScopeNotCompared, Suppliers: []string{},
 			Message: "The case lists no items and the proposals' lines differ in words, quantity or number, so each bid is the sum of its own lines."})
 	}
-	if ids, names := e.running(standings, func(v *price.Version) bool { return v.Lump.Shown != nil }); ids != nil && len(e.Method.Alternates) > 0 {
+	if ids, names := e.running(standings, func(v *price.Version) bool { return v.Lump.Shown != nil }); ids != nil && len(e.Method.Alternates) > 0 && !e.Method.TakesInOrder() {
 		flags = append(flags, award.Finding{Code: award.ScopeNotCompared, Suppliers: ids,
 			Message: "The price from " + names + " is one sum, so nothing shows that it includes the alternates that the case takes."})
 	}

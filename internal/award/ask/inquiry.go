@@ -104,3 +104,13 @@ func (in *Inquiry) Cover(supplier string, passages []string, question string, an
 	}
 	return id
 }
+
+// ForOtherGoods returns the inquiry for pricing the same bids with other alternates. A bid that was set aside stays so.
+// Any other answer counts again only if its doubt is raised again.
+func (in *Inquiry) ForOtherGoods() *Inquiry {
+	own := in.Fork()
+	for id, settled := range own.settled {
+		own.settled[id] = slices.DeleteFunc(slices.Clone(settled), func(s Settlement) bool { return !s.Is(award.Exclude) })
+	}
+	return own
+}

@@ -21,7 +21,7 @@ func Bids(facts award.Facts) (*award.Comparison, error) { return Solve(&facts, n
 // Solve is Bids for facts that may lack the solver's proposals. It adds those that it needs to them.
 func Solve(facts *award.Facts, solver mip.Solver) (*award.Comparison, error) {
 	searcher := &allot.Searcher{Solver: solver, Searches: slices.Clip(facts.Searches)}
-	d, err := decideWith(*facts, searcher)
+	d, err := takeInOrder(*facts, searcher)
 	if err != nil {
 		return nil, err
 	}
@@ -42,12 +42,12 @@ func Orders(facts award.Facts, awards map[string]string) (orders []award.Order, 
 
 // Decide is Bids without the advice.
 func Decide(facts award.Facts) (*decide.Decision, error) {
-	return decideWith(facts, &allot.Searcher{Searches: facts.Searches})
+	return takeInOrder(facts, &allot.Searcher{Searches: facts.Searches})
 }
 
 // An answer is found by its doubt, and may change what came before that, so the steps are taken again until they meet no new one.
-func decideWith(facts award.Facts, searcher *allot.Searcher) (*decide.Decision, error) {
-	for answers := ask.New(facts.Answers); ; {
+func settle(facts award.Facts, answers *ask.Inquiry, searcher *allot.Searcher) (*decide.Decision, error) {
+	for {
 		field, err := match.Bids(facts, answers)
 		if err != nil {
 			return nil, err

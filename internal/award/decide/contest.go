@@ -99,7 +99,7 @@ func (k *hearing) close() { k.won, k.result = k.winner(), k.outcome() }
 // checkScope holds up a winner that might lose if the award is for more, or less, than the tabulation's base lines.
 func (k *hearing) checkScope() {
 	c := k.winner()
-	if c == nil || c.Version.OpenScope == nil || k.Split() || len(k.Items)+len(k.Method.Alternates) > 0 {
+	if c == nil || c.Version.OpenScope == nil || k.Split() || len(k.Items)+len(k.Method.Alternates)+len(k.Method.AlternatesInOrder) > 0 {
 		return
 	}
 	note := c.Version.OpenScope

@@ -59,11 +59,21 @@ func (e *Field) checkAlternates() error {
 			offered[key], names = true, append(names, notation.Quote(item.Alternate))
 		}
 	}
+	taken := map[string]string{}
 	for _, name := range e.Method.Alternates {
-		if !offered[e.Catalog.AlternateKey(name)] {
-			return e.Invalid("", "the alternates to buy (`method.alternates`) include %s, which no item belongs to; the alternates on offer are: %s",
-				notation.Quote(name), cmp.Or(phrase.Listing(names, len(names)), "none"))
+		key, ordered := e.Catalog.AlternateKey(name), slices.Contains(e.Method.AlternatesInOrder, name)
+		list := "method.alternates"
+		if ordered {
+			list += "_in_order"
 		}
+		switch {
+		case !offered[key]:
+			return e.Invalid("", "the alternates to buy (`%s`) include %s, which no item belongs to; the alternates on offer are: %s",
+				list, notation.Quote(name), cmp.Or(phrase.Listing(names, len(names)), "none"))
+		case ordered && taken[key] != "":
+			return e.Invalid("", "the alternates to buy (`%s`) include %s and %s, which are the same alternate; keep one", list, notation.Quote(taken[key]), notation.Quote(name))
+		}
+		taken[key] = name
 	}
 	return nil
 }

@@ -30,6 +30,7 @@ func (e *Field) validate() error {
 		{!slices.ContainsFunc(m.Criteria, unusableCriterion), "method.criteria"},
 		{m.LifeCycle == nil || m.LifeCycle.Years >= 0 && m.LifeCycle.Years <= mostYears && money.Plausible(&m.LifeCycle.DiscountRate) &&
 			m.LifeCycle.DiscountRate.Cmp(money.FromInt(-10)) >= 0, "method.life_cycle"},
+		{len(m.AlternatesInOrder) == 0 || m.Award == tender.Whole && r.Budget != nil, "method.alternates_in_order"},
 		{money.Plausible(m.MinPoints), "method.min_points"},
 		{money.Plausible(r.Budget, r.MaxDeliveryDays, r.MinWarrantyMonths, r.MinValidityDays), "requirements"},
 		{!slices.ContainsFunc(r.Terms, func(t tender.TermRequirement) bool { return !money.Plausible(t.Min, t.Max) }), "requirements.terms"},

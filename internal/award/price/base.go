@@ -3,6 +3,7 @@ package price
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
@@ -32,7 +33,7 @@ func (e *pricer) baseOf(c *Cell, part int, asStated bool) span.Span {
 			c.Doubts.Add(award.MissingTerm, "a price for the whole is stated, but none of the lines has one (%s)", c.Cite(priceAt))
 		}
 		c.Step(award.StepBase, "Stated price", v.Lump, v.Currency, priceAt)
-		return v.Lump
+		return e.withAlternates(c)
 	case v.mayHaveMisnamed(p, t):
 		c.State = Undecided
 		if t != nil {
@@ -48,6 +49,26 @@ func (e *pricer) baseOf(c *Cell, part int, asStated bool) span.Span {
 		return e.sumOfLines(c, p, t, asStated)
 	}
 	return span.Anything()
+}
+
+// withAlternates returns the base of an offer that is one sum. Such a sum must not decide how many alternates are
+// bought until a person has said that it includes them.
+func (e *pricer) withAlternates(c *Cell) span.Span {
+	v, taken := c.Version, e.Method.Alternates
+	if v.Lump.Shown == nil || c.SetAside() || !e.Method.TakesInOrder() {
+		return v.Lump
+	}
+	names, at := strings.Join(taken, ", "), c.Cite(v.Terms[offer.Price].At)
+	d := ask.Doubt{Code: award.MissingTerm, About: "alternates " + names, Question: "Does it?", Adds: true, Quotes: v.quoteTerm(offer.Price),
+		Options: []award.Option{ask.AsRead("It includes them"), ask.SetTo("no", "It has no price for them")}}
+	switch a := e.ask(c.Bid, &c.Doubts, d, "its price is one sum, which may not include the alternates %s (%s)", names, at); {
+	case a == nil:
+		c.State = Undecided
+		return v.Lump.Or(v.Lump.Plus(span.Anything()))
+	case a.Is(award.SetValue):
+		c.Failures.Add(award.Incomplete, "no price is given for the alternates %s (%s)", names, at)
+	}
+	return v.Lump
 }
 
 // sumOfLines is the base of an offer that prices some of the part, by the case's rule for slips.

@@ -130,6 +130,9 @@ func (e *pricer) confirmRepeats(v *Version, index int, lines []int, t *tally) bo
 // itemDoubt is a doubt about all of an item's lines together.
 func (e *pricer) itemDoubt(v *Version, code award.Code, index int, lines []int, question, means string) ask.Doubt {
 	d := ask.Doubt{Code: code, Question: question, Options: []award.Option{ask.AsRead(means)}, Adds: true, Part: &e.PartOf[index]}
+	if !e.Catalog.Items[index].Counted {
+		d.Part = new(-1) // what was answered about an alternate changes no price that leaves it out
+	}
 	var about []string
 	for _, i := range lines {
 		l := &v.Lines[i]

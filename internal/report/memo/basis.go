@@ -35,13 +35,29 @@ func Method(c *award.Comparison) string {
 	if m.LifeCycle != nil {
 		text += fmt.Sprintf(" The evaluated price includes %s of annual costs, discounted at %s%%.", figure.Count(m.LifeCycle.Years, "year"), m.LifeCycle.DiscountRate.Trim())
 	}
-	if len(m.Alternates) > 0 {
-		text += " Alternates taken: " + prose.Clip(series(m.Alternates, 12), maxMessage) + "."
-	}
+	text += alternates(c)
 	if c.TaxBasis == tender.Gross {
 		return text + " Prices are compared with tax."
 	}
 	return text + " Prices are compared without tax."
+}
+
+// alternates says which are taken, and by what rule. Each of its sentences starts with a space.
+func alternates(c *award.Comparison) (text string) {
+	m, label := c.Method, " Alternates taken: "
+	if len(m.AlternatesInOrder) > 0 {
+		text = " The alternates " + prose.Clip(series(m.AlternatesInOrder, 20), maxMessage) + " are taken in that order, for as long as an eligible bid is within the budget."
+		if c.Status == award.NeedsReview {
+			label = " Alternates taken until the questions are settled: "
+		}
+	}
+	switch {
+	case len(m.Alternates) > 0:
+		return text + label + prose.Clip(series(m.Alternates, 12), maxMessage) + "."
+	case text != "":
+		return text + label + "none."
+	}
+	return ""
 }
 
 // Requirements lists what a bid must meet, each with its rule.

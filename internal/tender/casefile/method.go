@@ -35,19 +35,39 @@ func (p *parser) method(n, items *syntax.Node) {
 	p.lifeCycle(n.Get("life_cycle"))
 	p.envelopes(n)
 
-	seen, used := idSet{}, p.groups(func(item tender.Item) string { return item.Alternate })
-	p.Is(n.Get("alternates"), syntax.List)
-	for _, entry := range n.Get("alternates").Items() {
-		name := p.unique(seen, p.id(p.filled(entry)), entry)
-		p.inItems(entry, "alternate", name, used)
-		m.Alternates = append(m.Alternates, name)
-	}
+	p.alternates(n)
 	for _, item := range items.Items() {
 		alternate := item.Get("alternate").String()
 		counted := alternate == "" || slices.Contains(m.Alternates, alternate)
 		if m.Award == tender.PerLot && counted && item.Get("lot").String() == "" {
 			p.Addf(item, "the award is by lot, but item %s is in no lot; add its lot", notation.Quote(item.Get("id").String()))
 		}
+	}
+}
+
+// mostInOrder bounds the alternates in order, since each may need an evaluation of its own.
+const mostInOrder = 20
+
+func (p *parser) alternates(n *syntax.Node) {
+	seen, used := idSet{}, p.groups(func(item tender.Item) string { return item.Alternate })
+	names := func(list *syntax.Node) (names []string) {
+		p.Is(list, syntax.List)
+		for _, entry := range list.Items() {
+			name := p.unique(seen, p.id(p.filled(entry)), entry)
+			p.inItems(entry, "alternate", name, used)
+			names = append(names, name)
+		}
+		return names
+	}
+	m, ordered := &p.c.Method, n.Get("alternates_in_order")
+	switch m.Alternates, m.AlternatesInOrder = names(n.Get("alternates")), names(ordered); {
+	case len(m.AlternatesInOrder) == 0:
+	case len(m.AlternatesInOrder) > mostInOrder:
+		p.failf(ordered, "at most %d alternates can be taken in order; join some of them into one", mostInOrder)
+	case m.Award != tender.Whole:
+		p.failf(ordered, "alternates are taken in order only where one supplier wins the whole; award the whole, or list the alternates that you take (`alternates`)")
+	case p.c.Requirements.Budget == nil:
+		p.failf(ordered, "alternates are taken in order until the budget is reached, and there is none; give the budget (`requirements.budget`)")
 	}
 }
 

@@ -24,7 +24,7 @@ var keys = map[string][]string{
 	"a requirement": {"term", "min", "max", "equals"},
 	"an item":       {"id", "description", "quantity", "unit", "lot", "alternate"},
 	"a lot":         {"id", "budget", "budget_usd"},
-	"method":        {"type", "alternates", "award", "limits", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle", "envelopes"},
+	"method":        {"type", "alternates", "alternates_in_order", "award", "limits", "ties", "arithmetic", "unread", "price", "criteria", "min_points", "life_cycle", "envelopes"},
 	"limits":        {"max_suppliers", "min_suppliers", "max_lots", "max_share_percent"},
 	"a scenario":    {"id", "limits", "without"},
 	"price":         {"weight", "formula"},
