@@ -87,6 +87,7 @@ func TestEachFunctionsPolicyAllowsWhatItCalled(t *testing.T) {
 	o := n.Outcome(n.Drop("publishes")).Recommends(t, "northstar")
 	decide(t, o)
 	readThroughTheAPI(t, o)
+	handOver(t, o)
 	harness.Check(t, stack.Audit())
 
 	for part := range stack.Settings {
