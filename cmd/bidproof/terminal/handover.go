@@ -18,7 +18,7 @@ func Packed(w io.Writer, r *pack.Record, leftOutShared bool) {
 		figure.Count(len(r.Runs[0].Decisions), "decision"), figure.Count(len(r.Runs)-1, "replaced run"))
 	for _, s := range r.Shared() {
 		if leftOutShared {
-			printf(w, "%s. It was left out, and its digest kept.\n", s.String())
+			printf(w, "%s. It was left out, and its digest kept. Its reading, in facts.json, may still name them and their bidders.\n", s.String())
 		} else {
 			printf(w, "%s. The pack has them all; --omit-shared leaves the file out, and keeps its digest.\n", s.String())
 		}

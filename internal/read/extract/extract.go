@@ -21,6 +21,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
@@ -237,7 +239,9 @@ func (f *file) mean(as reading.Use, words string) reading.Meaning {
 		f.meanings[text{as, words}] = m
 	}
 	telling := m.Is != "" && m.Is != reading.IsHarmless && m.Is != reading.IsFirm || m.Part != reading.Part{} || m.Scale != 0 || m.States != nil
-	if telling && len(f.Labels) < mostLabels && len(f.meanings) < mostKept {
+	// A bare figure needs no label, and would carry one contract's prices into the record of another.
+	bare := as == reading.AsValue && strings.ContainsFunc(words, unicode.IsDigit) && !strings.ContainsFunc(words, unicode.IsLetter)
+	if telling && !bare && len(f.Labels) < mostLabels && len(f.meanings) < mostKept {
 		f.Labels = append(f.Labels, reading.Label{Text: words, As: as, Meaning: m})
 	}
 	return m

@@ -30,7 +30,7 @@ const (
 	guideFile = "README.txt"
 	// maxMember and maxList bound what is unpacked into memory. The list is read before its signature can be checked.
 	maxMember = 1 << 30
-	maxList   = 32 << 20
+	maxList   = 8 << 20
 )
 
 // A List is the predicate of pack.json, whose subjects are the pack's other files.

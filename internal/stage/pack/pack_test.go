@@ -149,18 +149,22 @@ func TestAHostilePackIsRefusedUnread(t *testing.T) {
 
 func TestATabulationOfOtherContractsCanBeLeftOut(t *testing.T) {
 	f := newFixture(t)
-	const table = "case,supplier,price\nR-2601,Oak,90\nR-2601,Elm,95\n"
+	const table = "case,supplier,price,Job Size\nR-2601,Oak,90,90\nR-2601,Elm,95,90\n"
 	alone := localtest.Run(t, f.runner, localtest.Files{"one.csv": strings.ReplaceAll(table, "2601", "2500")}.Write(t)+"/one.csv")[0]
+	f.decide(alone, "oak")
 	if shared := expect.Must(f.gather(alone)).Shared(); shared != nil {
 		t.Errorf("one contract: %v", shared)
 	}
-	o := localtest.Run(t, f.runner, localtest.Files{"all.csv": table + "R-2602,Walnut,123456\nR-2602,Elm,200000\n"}.Write(t)+"/all.csv")[0]
+	o := localtest.Run(t, f.runner, localtest.Files{"all.csv": table + "R-2602,Walnut,123456.78,123456.78\nR-2602,Elm,200000,123456.78\n"}.Write(t)+"/all.csv")[0]
+	f.decide(o, "oak")
 	if shared := expect.Must(f.gather(o)).Shared(); !slices.Equal(shared, []pack.Shared{{Name: "all.csv", Others: 1}}) {
 		t.Errorf("two contracts: %v", shared)
 	}
 	for _, leaveOut := range []bool{false, true} {
 		file := f.pack(o, f.runner.Signer, leaveOut)
-		holds := slices.ContainsFunc(unzip(file), func(m member) bool { return bytes.Contains(m.data, []byte("Walnut")) })
+		holds := slices.ContainsFunc(unzip(file), func(m member) bool {
+			return bytes.Contains(m.data, []byte("Walnut")) || bytes.Contains(m.data, []byte("123456.78"))
+		})
 		p, err := f.verify(file)
 		if err != nil || holds == leaveOut || (len(p.LeftOut) == 1 && p.LeftOut[0].Digest.SHA256 == p.Runs[0].Admission.Inputs[0].SHA256) != leaveOut {
 			t.Fatalf("leaving out is %t: %+v, %v", leaveOut, p, err)
