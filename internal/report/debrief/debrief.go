@@ -1,7 +1,7 @@
 // Package debrief writes the papers of an award: a letter to each supplier that lost, one to each that won, and a public notice.
 // Of rivals they give only the winners' names and totals, and they give no budget.
 //
-// debrief.go has what they share, letter.go and failure.go a loser's letter, and winner.go the other two.
+// debrief.go has what they share, letter.go, section.go and failure.go a loser's letter, and winner.go the other two.
 // screen.go says which of people's texts may go in, and save.go writes the files.
 package debrief
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/buyer"
 	"github.com/bidproof/bidproof/internal/report/docx"
@@ -16,7 +18,9 @@ import (
 )
 
 func published(t *testing.T, yaml string, decisions ...map[string]string) *run.Settled {
-	return memotest.Settled(memotest.Facts(t, yaml), memotest.Evaluate(t, yaml), decisions...)
+	facts := memotest.Facts(t, yaml)
+	c := expect.Must(compare.Solve(&facts, miptest.Solver(t)))
+	return memotest.Settled(facts, c, decisions...)
 }
 
 // markdown returns each letter's text by its name, and the losers in order.
@@ -81,14 +85,14 @@ func TestALetterGivesItsOwnResultsAndOnlyTheWinnersTotal(t *testing.T) {
 		"tie rule":            {published(t, tie+"\nmethod: {ties: listed_first}"), "y", []string{"the tie rule decided"}, []string{"lower"}},
 		"by lot":              {published(t, split+"method: {award: per_lot}"), "x y", []string{"successful in part", "## Lot B", "y, for 77.00"}, []string{"Lot A", "121"}},
 		"by item":             {published(t, split+"method: {award: per_item}"), "x y", []string{"## Item r", "The award went to y."}, []string{"77"}},
-		"several won":         {published(t, strings.Replace(split, "99", "999", 1)+"method: {award: per_item}"), "y x", []string{"x, whose 2 items come to 33.00"}, []string{"11.00", "22.00"}},
+		"several won":         {published(t, strings.Replace(split, "99", "999", 1)+"method: {award: per_item}"), "y x", []string{"## Items p, q", "x, whose 2 items come to 33.00", "| Item | Price | Rank |\n|---|---|---|\n| p | 55.00 | 2 |\n| q | 66.00 | 2 |"}, []string{"11.00", "22.00"}},
 		"over budget":         {published(t, overBudget, map[string]string{}), "y x z", []string{"more than the budget", "| Budget | not met"}, []string{"1,234", "1234"}},
 		"within budget":       {published(t, strings.Replace(overBudget, "1350", "1", 1), map[string]string{}), "y x z", []string{"| Budget | met"}, []string{"1,234", "1234"}},
 		"a lot's budget":      {published(t, split+"lots: [{id: A, budget: 29}, {id: B}]\nmethod: {award: per_lot}", map[string]string{}), "x y", []string{"more than the budget"}, []string{"29"}},
 		"points by item":      {published(t, split+byPoints+"per_item}"), "x y", []string{"would show another"}, []string{"77", "| Score"}},
 		"points by lot":       {published(t, split+byPoints+"per_lot}"), "x y", []string{"| Points for price | 77.78 |", "| Score"}, nil},
 		"the cheapest lost":   {published(t, strings.Replace(weighted, "93", "3", 1)), "three win", []string{"Two, for 1,250.00", "would show another"}, []string{"31.25", "| Score"}},
-		"level by item":       {published(t, strings.Replace(split, "77", "99", 1)+"method: {award: per_item, ties: listed_first}"), "y", []string{"## Item r"}, []string{"level with", "lower evaluated"}},
+		"level by item":       {published(t, strings.Replace(split, "77", "99", 1)+"method: {award: per_item, ties: listed_first}"), "y", []string{"## Items p, q, r"}, []string{"level with", "lower evaluated"}},
 		"named after bidders": {published(t, strings.Replace(weighted, "case_id: c", "case_id: two-or-three", 1)), "two three", []string{"Result of the tender"}, []string{"three"}},
 		"a term in words":     {published(t, "case_id: c\nrequirements: {terms: [{term: bond, equals: bank}]}\nsuppliers: [{id: oak, terms: {price: 1, bond: 'none, like Elm'}}, {id: elm, terms: {price: 2, bond: cash}}]"), "oak elm", []string{"not met"}, []string{"Elm"}},
 		"hostile name":        {published(t, "case_id: c\nsuppliers: [{id: x, name: '[a](b) <i>', terms: {price: 1}}, {id: ../Y, terms: {price: 2}}, {id: y., terms: {price: 3}, name: z}]"), "y y-2", []string{`\[a\](b) \<i\>`}, nil},

@@ -12,7 +12,7 @@ import (
 // ownFacts are the failures whose messages bidproof makes from the bid's figures, the tender's rules and its items' names.
 var ownFacts = []award.Code{
 	award.LateDelivery, award.InsufficientWarranty, award.Unavailable, award.LateBid, award.Expired, award.InsufficientValidity,
-	award.BelowMinScore, award.Incomplete, award.ArithmeticError,
+	award.BelowMinScore, award.Incomplete, award.ArithmeticError, award.OutsideOrderTerms,
 }
 
 // failure says why a bid was not eligible. A message that is not known to hold only what the supplier may read is left out.

@@ -27,16 +27,8 @@ func (d *draft) toLoser() []prose.Block {
 	if len(entries) == 0 && !Withdrawn(b) {
 		blocks = append(blocks, d.reasons(entry{&award.Lot{}, b, nil})...)
 	}
-	for _, e := range entries {
-		if e.winner == e.bid {
-			continue
-		}
-		if c.Split() {
-			blocks = append(blocks, heading(2, memo.Capital(memo.LotName(c, e.lot.ID))))
-		}
-		if blocks = append(blocks, paragraph(d.outcome(e))); !Withdrawn(b) {
-			blocks = append(append(blocks, d.reasons(e)...), d.results(e)...)
-		}
+	for _, s := range d.sections() {
+		blocks = append(blocks, s.blocks(c)...)
 	}
 	if Withdrawn(b) {
 		return append(blocks, d.closing("If you did not withdraw your bid, please tell us promptly."+d.challenge())...)
@@ -51,13 +43,23 @@ func (w *writer) outcome(e entry) string {
 		return "No award was made."
 	}
 	text := "The award went to " + memo.Name(e.winner)
-	switch total := w.publicTotal(e.winner.ID); {
-	case w.c.Method.Award != tender.PerItem && e.winner.Price != nil:
-		text += ", for " + w.c.Currency.Format(*e.winner.Price)
-	case w.c.Method.Award == tender.PerItem && total != nil:
-		text += fmt.Sprintf(", whose %d items come to %s", len(w.won[e.winner.ID]), w.c.Currency.Format(*total))
+	price := e.winner.Price
+	if !w.givesLotPrices() {
+		price = w.publicTotal(e.winner.ID)
+	}
+	switch won := len(w.won[e.winner.ID]); {
+	case price == nil:
+	case w.givesLotPrices() || won == 1:
+		text += ", for " + w.c.Currency.Format(*price)
+	default:
+		text += fmt.Sprintf(", whose %d %ss come to %s", won, memo.LotNoun(w.c), w.c.Currency.Format(*price))
 	}
 	return memo.Message(text)
+}
+
+// givesLotPrices is false where a lot's price is a line price, or would show a rival's freight and rebate beside its total.
+func (w *writer) givesLotPrices() bool {
+	return w.c.Method.Award != tender.PerItem && w.c.Allocation == nil
 }
 
 // publicTotal returns what a winner is paid, or nil where that is the price of one item, which is a line price.
@@ -96,6 +98,8 @@ func (d *draft) reasons(e entry) []prose.Block {
 		text += " The award was made by a recorded decision of the buyer, which departs from the evaluation."
 	case b.Rank == nil:
 		text += " A point in it was open, but it would not have won however that was settled."
+	case d.c.Allocation != nil:
+		text += " " + d.loss(e)
 	case d.c.Method.Award == tender.PerItem: // to tell a tie from a loss would give the winner's line price
 		text += " The winning bid came first, by the method below or by the tie rule."
 	case memo.Tied(d.c, e.winner, b):
@@ -114,10 +118,20 @@ func (d *draft) reasons(e entry) []prose.Block {
 	return blocks
 }
 
-func (d *draft) results(e entry) []prose.Block {
+// loss says why a lot went elsewhere, where the lots were awarded together.
+func (d *draft) loss(e entry) string {
+	for _, l := range d.c.Allocation.Lost {
+		if l.Lot == e.lot.ID && l.Supplier == d.to.ID {
+			return memo.Message(l.Message)
+		}
+	}
+	return "The " + memo.LotNoun(d.c) + "s were awarded together, and the award that was best as a whole went otherwise."
+}
+
+// results returns the bid's own figures, each as a label and a value.
+func (d *draft) results(e entry) (rows [][2]string) {
 	c, b := d.c, e.bid
-	rows := [][]prose.Line{row("Your bid", "Result")}
-	add := func(label, value string) { rows = append(rows, row(label, value)) }
+	add := func(label, value string) { rows = append(rows, [2]string{label, value}) }
 	if b.Price != nil {
 		add("Price", c.Currency.Format(*b.Price))
 		if b.IsAdjusted() {
@@ -149,10 +163,7 @@ func (d *draft) results(e entry) []prose.Block {
 	if b.Rank != nil && e.lot.Status != award.NeedsReview {
 		add("Rank", fmt.Sprint(*b.Rank))
 	}
-	if len(rows) == 1 {
-		return nil
-	}
-	return []prose.Block{{Kind: prose.Table, Rows: rows}}
+	return rows
 }
 
 // requirement gives no limit on the price, which bidders would bid up to if the purchase were tendered again.
@@ -182,7 +193,7 @@ func (d *draft) knowsLowest(e entry) bool {
 		if b.IsIneligible() || b.EvaluatedPrice == nil || !lower(e.bid.EvaluatedPrice) {
 			continue
 		}
-		if e.winner == nil || d.c.Method.Award == tender.PerItem || e.winner.IsAdjusted() || lower(e.winner.Price) {
+		if e.winner == nil || !d.givesLotPrices() || e.winner.IsAdjusted() || lower(e.winner.Price) {
 			return false
 		}
 	}

@@ -24,6 +24,15 @@ suppliers:
   - {id: elm, terms: {price: 1777}}
   - {id: ash, terms: {price: 555}, excluded: Withdrawn by letter of 3 March}
   - {id: yew, terms: {price: 666}, excluded: Its bond was withdrawn}`
+	const joint = `
+case_id: c
+items: [{id: p, quantity: 1, lot: A}, {id: q, quantity: 1, lot: B}, {id: r, quantity: 1, lot: C}]
+method: {award: per_lot, limits: {max_suppliers: 1}}
+suppliers:
+  - {id: oak, terms: {freight: 17, rebates: [{from: 200, percent: 10}]}, lines: [{item: p, unit_price: 110}, {item: q, unit_price: 120}, {item: r, unit_price: 130}]}
+  - {id: elm, lines: [{item: p, unit_price: 101}, {item: q, unit_price: 115}, {item: r, unit_price: 555}]}
+  - {id: ash, lines: [{item: p, unit_price: 102}, {item: q, unit_price: 444}, {item: r, unit_price: 666}]}`
+	limited := published(t, joint)
 	byItem := published(t, split+"method: {award: per_item}")
 	for name, test := range map[string]struct {
 		run        *run.Settled
@@ -41,10 +50,15 @@ suppliers:
 		"an exclusion": {published(t, foreign), "letter-yew", []string{"We set it aside, for this reason: Its bond was withdrawn."}, []string{"Our records", "case.yaml"}},
 		"the notice": {published(t, memotest.Workstations), "public-notice",
 			[]string{"Notice of award: rfp-001", "3 bids", "Northstar Office Systems, for USD 120,000.00", "4 April 2026"}, []string{"Harbor", "Cedar", "125,000", "105,000"}},
-		"no line price":     {byItem, "public-notice", []string{"| x | items p, q | 33.00 |", "| y | item r | not given |"}, []string{"77", "110"}},
-		"a lot left over":   {published(t, split+"method: {award: per_lot}", map[string]string{"A": "x"}), "public-notice", []string{"No award was made for lot B.", "departs"}, []string{"77", "INTERNAL"}},
-		"no award":          {published(t, overBudget, map[string]string{}), "public-notice", []string{"Notice of no award"}, []string{"1234", "1,350"}},
-		"a loser in a name": {published(t, strings.Replace(weighted, "case_id: c", "case_id: win-or-three", 1)), "public-notice", []string{"award: the tender"}, []string{"three"}},
+		"a limit": {limited, "letter-elm",
+			[]string{"ranked first for lot A alone", "at most 1 supplier", "oak, whose 3 lots come to 341.00"}, []string{"110", "120", "360", "17", "10%", "102"}},
+		"a cheaper bid than the winner's": {limited, "letter-ash", []string{"## Lots A, B, C", "awarded together"}, []string{"lower", "ranked first", "101", "110"}},
+		"what is paid once":               {limited, "winner-oak", []string{"rebate on the whole order | -36.00", "freight for the whole order | 17.00", "**341.00**"}, []string{"elm"}},
+		"a joint notice":                  {limited, "public-notice", []string{"| oak | lots A, B, C | 341.00 |"}, []string{"360", "17", "10%", "elm"}},
+		"no line price":                   {byItem, "public-notice", []string{"| x | items p, q | 33.00 |", "| y | item r | not given |"}, []string{"77", "110"}},
+		"a lot left over":                 {published(t, split+"method: {award: per_lot}", map[string]string{"A": "x"}), "public-notice", []string{"No award was made for lot B.", "departs"}, []string{"77", "INTERNAL"}},
+		"no award":                        {published(t, overBudget, map[string]string{}), "public-notice", []string{"Notice of no award"}, []string{"1234", "1,350"}},
+		"a loser in a name":               {published(t, strings.Replace(weighted, "case_id: c", "case_id: win-or-three", 1)), "public-notice", []string{"award: the tender"}, []string{"three"}},
 	} {
 		texts, _ := markdown(test.run, council)
 		check(t, name, texts[test.paper], test.has, test.lacks)

@@ -39,18 +39,14 @@ func (d *draft) toWinner() []prose.Block {
 	return append(blocks, d.closing(next+" If you believe that we have misread your bid, please tell us promptly.")...)
 }
 
-// lotsWon returns "lots A, B".
 func (w *writer) lotsWon(supplier string) string {
 	var ids []string
 	for _, e := range w.entries[supplier] {
 		if e.winner == e.bid {
-			ids = append(ids, prose.Clip(e.lot.ID, memo.MaxName))
+			ids = append(ids, e.lot.ID)
 		}
 	}
-	if len(ids) == 1 {
-		return memo.LotName(w.c, ids[0])
-	}
-	return memo.LotNoun(w.c) + "s " + strings.Join(ids, ", ")
+	return lotNames(w.c, ids)
 }
 
 // working gives the sum of the items, lot by lot, and each charge. Where that would only repeat the total, it gives nothing.

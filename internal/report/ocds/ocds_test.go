@@ -109,12 +109,13 @@ func TestAPriceAwardReadsBackToTheSameWinners(t *testing.T) {
 func TestAnAwardThatPricesDoNotExplainIsAskedAboutWhenItIsReadBack(t *testing.T) {
 	for name, s := range map[string]*run.Settled{
 		"an override":  settled(t, lots, map[string]string{run.WholeAward: "elm"}),
+		"a limit":      settled(t, lots+"method: {award: per_lot, limits: {max_suppliers: 1}}"),
 		"a preference": settled(t, "suppliers: [{id: a, preference_percent: 10, terms: {price: 105}}, {id: b, terms: {price: 100}}]"),
 		"points": settled(t, "method: {type: weighted, price: {weight: 10}, criteria: [{id: q, weight: 90, max: 9}]}\n"+
 			"suppliers: [{id: a, terms: {price: 105}, scores: {q: 9}}, {id: b, terms: {price: 100}, scores: {q: 1}}]"),
 	} {
 		data, _ := exported(t, s, council)
-		if back := awardtest.Evaluate(t, "tabulation: award.json", map[string]string{"award.json": string(data)}); back.Status != award.NeedsReview {
+		if back := awardtest.Evaluate(t, fmt.Sprintf("tabulation: award.json\nmethod: {award: %s}", s.Comparison.Method.Award), map[string]string{"award.json": string(data)}); back.Status != award.NeedsReview {
 			t.Errorf("%s reads back as %v", name, winners(back))
 		}
 	}

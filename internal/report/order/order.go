@@ -1,7 +1,7 @@
 // Package order turns an award into what is ordered from each supplier.
 //
-// order.go follows each winning bid's working, so that its lines add up to its price. source.go finds what the
-// supplier itself called each item, and csv.go writes the lines for an ERP.
+// order.go follows each winning bid's working, so that its lines add up to its price, and joint.go adds what is paid once
+// for several lots. source.go finds what the supplier itself called each item, and csv.go writes the lines for an ERP.
 package order
 
 import (
@@ -78,7 +78,14 @@ func Of(s *run.Settled) ([]*Order, error) {
 		writers[id].add(lot.ID, won)
 	}
 	for _, w := range writers {
-		w.finish()
+		w.joinCharges()
+	}
+	joint, err := jointOrders(s)
+	if err != nil {
+		return nil, err
+	}
+	for _, paid := range joint {
+		writers[paid.Supplier].settle(paid)
 	}
 	return orders, nil
 }
@@ -106,7 +113,7 @@ func newWriter(s *run.Settled, b *award.Bid, lotOf map[int]string) *writer {
 func (w *writer) add(lot string, won *award.Bid) {
 	c, first := w.s.Comparison, len(w.Lines)
 	w.Lots, w.Total = append(w.Lots, lot), w.Total.Add(*won.Price)
-	own, rate := cmp.Or(w.Bid.Currency, c.Currency), w.rate(won)
+	own, rate := w.currency(), w.rate(won)
 	running, converted := money.Decimal{}, false
 	enter := func(l Line, each *money.Decimal, amount money.Decimal) {
 		if converted {
@@ -149,6 +156,8 @@ func (w *writer) add(lot string, won *award.Bid) {
 	}
 }
 
+func (w *writer) currency() money.Currency { return cmp.Or(w.Bid.Currency, w.s.Comparison.Currency) }
+
 // rate returns what one unit of the bid's currency costs. Only the working shows one that came as an answer.
 func (w *writer) rate(won *award.Bid) *big.Rat {
 	if rate, stated := w.s.Facts.Case.ExchangeRates[w.Bid.Currency]; stated {
@@ -168,7 +177,7 @@ func (w *writer) item(l award.Line) Line {
 	if stated := w.source.find(l, item); stated != nil {
 		line.Part, line.OwnDescription = partNumber(stated, item), stated.Description
 		// Several lines may make up one item, each for a quantity of its own.
-		places := w.Bid.Currency.Places()
+		places := w.currency().Places()
 		if l.UnitPrice != nil && stated.Quantity != nil && !gives(item.Quantity, *l.UnitPrice, l.Amount, places) && gives(*stated.Quantity, *l.UnitPrice, l.Amount, places) {
 			line.Quantity, line.Unit = *stated.Quantity, cmp.Or(stated.Unit, item.Unit)
 		}
@@ -179,8 +188,8 @@ func (w *writer) item(l award.Line) Line {
 	return line
 }
 
-// finish joins the charges on single items, of which there would be one for each item.
-func (w *writer) finish() {
+// joinCharges joins the charges on single items, of which there would be one for each item.
+func (w *writer) joinCharges() {
 	if w.s.Comparison.Method.Award != tender.PerItem {
 		return
 	}

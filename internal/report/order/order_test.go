@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bidproof/bidproof/internal/award/awardtest"
+	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/memo/memotest"
@@ -22,7 +24,9 @@ import (
 type files = map[string]string
 
 func settled(t *testing.T, yaml string, sources files, decisions ...map[string]string) *run.Settled {
-	return memotest.Settled(awardtest.Facts(t, yaml, sources), awardtest.Evaluate(t, yaml, sources), decisions...)
+	facts := awardtest.Facts(t, yaml, sources)
+	c := expect.Must(compare.Solve(&facts, miptest.Solver(t)))
+	return memotest.Settled(facts, c, decisions...)
 }
 
 // columns returns the named cells of each row, joined by spaces.
@@ -50,6 +54,8 @@ func oak(terms string) files {
 	return files{"oak.json": `{` + terms + `"lines": [{"item": "lamp", "sku": "=L7", "unit_price": 9.99}, {"item": "desk", "part_number": "D-3", "unit_price": 100}, {"item": "rug", "unit_price": 5}]}`}
 }
 
+const terms = `"terms": {"freight": 4, "rebates": [{"from": 350, "percent": 25}]}, `
+
 func TestTheLinesAreThoseThatWereAwarded(t *testing.T) {
 	const plain = "supplier_id kind item amount part_number"
 	for name, test := range map[string]struct {
@@ -68,6 +74,17 @@ func TestTheLinesAreThoseThatWereAwarded(t *testing.T) {
 		},
 		"one discount for all items": {
 			settled(t, desks+"method: {award: per_item}", oak(`"terms": {"discount_percent": 95}, `)), "kind amount", []string{"item 300.00", "item 69.93", "discount -351.43"},
+		},
+		"a rebate on a whole award": {settled(t, desks, oak(terms)), "kind amount", []string{"item 300.00", "item 69.93", "rebate -92.48", "freight 4.00"}},
+		"what is paid once for two lots": {
+			settled(t, desks+"method: {award: per_lot}", oak(terms)), "lot kind amount", []string{"A item 300.00", "B item 69.93", "rebate -92.48", "freight 4.00"},
+		},
+		"a decision that loses the rebate": {
+			settled(t, desks+"method: {award: per_lot}", oak(terms), map[string]string{"A": "oak", "B": "elm"}), plain, []string{"oak item desk 300.00 D-3", "oak freight  4.00", "elm item lamp 7.00"},
+		},
+		"a lot's freight is counted once": {
+			settled(t, desks+"method: {award: per_lot}", oak(`"terms": {"freight": {"A": 9}, "minimum_order": 1}, `), map[string]string{"A": "oak"}),
+			"lot kind amount", []string{"A item 300.00", "A freight 9.00"},
 		},
 		"a preference is not paid": {settled(t, "suppliers: [{id: a, preference_percent: 10, terms: {price: 105}}, {id: b, terms: {price: 100}}]", nil), "supplier_id quantity amount", []string{"a 1 105.00"}},
 		"a total that governs": {
@@ -98,7 +115,8 @@ func TestAnAwardWithNoPriceHasNoOrder(t *testing.T) {
 	}
 }
 
-func randomCase(r *rand.Rand) string {
+// randomCase gives some suppliers the further terms in joint.
+func randomCase(r *rand.Rand, joint string) string {
 	pick := func(options ...string) string { return options[r.IntN(len(options))] }
 	currency, items := pick("EUR", "JPY", "KWD"), 1+r.IntN(6)
 	yaml := fmt.Sprintf("currency: %s\nexchange_rates: {USD: %d.%03d}\ntax_basis: %s\nmethod: {award: %s, ties: listed_first}\nitems:\n",
@@ -108,7 +126,7 @@ func randomCase(r *rand.Rand) string {
 	}
 	yaml += "suppliers:\n"
 	for s := range 3 {
-		yaml += fmt.Sprintf("- {id: s%d, terms: {discount_percent: %d.5, tax_included: %s, tax_rate: 7.7}, lines: [", s, r.IntN(9), pick("true", "false"))
+		yaml += fmt.Sprintf("- {id: s%d, terms: {discount_percent: %d.5, tax_included: %s, tax_rate: 7.7%s}, lines: [", s, r.IntN(9), pick("true", "false"), pick("", joint))
 		own := pick(currency, "USD")
 		for i := range items {
 			yaml += fmt.Sprintf("{item: i%d, unit_price: %s %d.%04d}, ", i, own, 1+r.IntN(99), r.IntN(10000))
@@ -120,8 +138,8 @@ func randomCase(r *rand.Rand) string {
 
 func TestTheLinesMultiplyOutAndAddUpToTheAward(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		yaml := randomCase(r)
+	for i := range 200 {
+		yaml := randomCase(r, map[bool]string{true: ", freight: 33, rebates: [{from: 5000, percent: 2.5}]"}[i%8 == 0])
 		s := settled(t, yaml, nil)
 		var total, rounding money.Decimal
 		rows, places := columns(s, "kind quantity unit_price amount"), s.Comparison.Currency.Places()

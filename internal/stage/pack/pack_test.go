@@ -149,14 +149,12 @@ func TestAHostilePackIsRefusedUnread(t *testing.T) {
 
 func TestATabulationOfOtherContractsCanBeLeftOut(t *testing.T) {
 	f := newFixture(t)
-	const table = "case,supplier,price,Job Size\nR-2601,Oak,90,90\nR-2601,Elm,95,90\n"
+	const table = "case,supplier,item,quantity,unit price,Job Size\nR-2601,Oak,a,1,40,90\nR-2601,Oak,b,1,50,90\n"
 	alone := localtest.Run(t, f.runner, localtest.Files{"one.csv": strings.ReplaceAll(table, "2601", "2500")}.Write(t)+"/one.csv")[0]
-	f.decide(alone, "oak")
 	if shared := expect.Must(f.gather(alone)).Shared(); shared != nil {
 		t.Errorf("one contract: %v", shared)
 	}
-	o := localtest.Run(t, f.runner, localtest.Files{"all.csv": table + "R-2602,Walnut,123456.78,123456.78\nR-2602,Elm,200000,123456.78\n"}.Write(t)+"/all.csv")[0]
-	f.decide(o, "oak")
+	o := localtest.Run(t, f.runner, localtest.Files{"all.csv": table + "R-2602,Walnut,a,1,123000.78,123456.78\nR-2602,Walnut,b,1,456,123456.78\n"}.Write(t)+"/all.csv")[0]
 	if shared := expect.Must(f.gather(o)).Shared(); !slices.Equal(shared, []pack.Shared{{Name: "all.csv", Others: 1}}) {
 		t.Errorf("two contracts: %v", shared)
 	}
