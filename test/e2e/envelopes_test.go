@@ -85,6 +85,8 @@ func TestASealedOrFailedBiddersPriceIsNowhere(t *testing.T) {
 	s.bidproof(0, "read again", "verify", "--replay", first.Dir)
 	s.bidproof(2, "still sealed", "decide", first.Dir, "--award", "marsh", "--by", "Kim", "--reason", "Best")
 	s.bidproof(2, "still sealed", "debrief", first.Dir)
+	s.bidproof(2, "still sealed", "pack", first.Dir)
+	s.bidproof(2, "still sealed", "export", first.Dir, "--format", "ocds")
 	for name, change := range map[string][2]string{
 		"panel.csv": {"5,4,5", "9,9,9"}, "tarn-price.json": {"171900", "141900"}, "marsh-technical.txt": {"four", "nine"}, "case.yaml": {"min_score: 6", "min_score: 4"},
 	} {
@@ -105,7 +107,15 @@ func TestASealedOrFailedBiddersPriceIsNowhere(t *testing.T) {
 	s.bidproof(0, "read again", "verify", "--replay", second.Dir)
 	s.bidproof(0, "passed with its price sealed", "diff", first.Dir, second.Dir)
 	s.bidproof(0, "accepts", "decide", second.Dir, "--award", "marsh", "--by", "Kim", "--reason", "Best")
-	s.bidproof(0, "quill", "debrief", second.Dir)
+	s.bidproof(0, "quill", "debrief", second.Dir, "--out", "letters")
+	if letter := expect.Must(os.ReadFile(filepath.Join(s.home, "letters/letter-quill.md"))); !bytes.Contains(letter, []byte("Your price was not opened")) {
+		t.Errorf("%s", letter)
+	}
+	s.bidproof(0, "quill", "debrief", second.Dir, "--format", "docx")
+	s.bidproof(0, marshPrice, "export", second.Dir, "--format", "order-csv")
+	s.bidproof(0, "disqualified", "export", second.Dir, "--format", "ocds")
+	s.bidproof(0, "1 replaced run", "pack", second.Dir, "--out", "award.zip")
+	s.bidproof(0, "before the prices were opened, and none has changed", "verify", "award.zip", "--replay")
 	s.shownNowhere(quillPrice)
 
 	// The same search finds the price that was opened, in each kind of file.

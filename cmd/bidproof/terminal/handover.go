@@ -40,6 +40,9 @@ func Pack(w io.Writer, p *pack.Verified) {
 			state = "intact, but not reproduced by this release"
 		}
 		printf(w, "  Replaced run %s (%s), of %s, is %s.\n", string(v.Summary.RunID), verdict(&v.Summary), v.Attested.Finished.Format(time.RFC3339), state)
+		if opening := p.Runs[0].Admission.Opening; opening != nil && opening.Run == v.Summary.RunID {
+			printf(w, "    It signed the marks and the sealed files' digests before the prices were opened, and none has changed.\n")
+		}
 		for _, d := range v.Decisions {
 			printf(w, "    Decision %d, %s: %s.\n      Reason: %s\n", d.Number, d.At.Format(time.RFC3339), d.Describe(), d.Reason)
 		}

@@ -203,6 +203,15 @@ func (d *draft) opening(title, result string) []prose.Block {
 	if subject != "" {
 		subject = " for “" + subject + "”"
 	}
+	if rounds := d.c.RoundsOf(d.to.ID); len(rounds) > 0 && !Withdrawn(d.to) {
+		result += " We evaluated your last revised offer"
+		if submitted := string(rounds[len(rounds)-1].Submitted); len(submitted) >= len(time.DateOnly) {
+			if date, err := time.Parse(time.DateOnly, submitted[:len(time.DateOnly)]); err == nil {
+				result += ", of " + day(date)
+			}
+		}
+		result += "."
+	}
 	return []prose.Block{
 		paragraph(day(d.date)), heading(1, title+name),
 		paragraph("Dear " + memo.Name(d.to) + ","), paragraph("Thank you for your bid" + subject + ". " + result),

@@ -25,14 +25,19 @@ func (d *draft) toLoser() []prose.Block {
 	}
 	blocks := d.opening("Result of ", result)
 	if len(entries) == 0 && !Withdrawn(b) {
-		blocks = append(blocks, d.reasons(entry{&award.Lot{}, b, nil})...)
+		whole := entry{&award.Lot{}, b, nil}
+		blocks = append(blocks, (&section{text: d.reasons(whole), results: [][][2]string{marks(b)}}).blocks(c)...)
 	}
 	for _, s := range d.sections() {
 		blocks = append(blocks, s.blocks(c)...)
 	}
+	if c.IsSealed(b.ID) {
+		blocks = append(blocks, paragraph("Your price was not opened."))
+	}
 	if Withdrawn(b) {
 		return append(blocks, d.closing("If you did not withdraw your bid, please tell us promptly."+d.challenge())...)
 	}
+	d.leaveOutConsensus()
 	blocks = append(blocks, heading(2, "How the bids were compared"), paragraph(memo.Method(c)))
 	return append(blocks, d.closing("If you believe that we have misread your bid, please tell us promptly."+d.challenge())...)
 }
@@ -149,11 +154,10 @@ func (d *draft) results(e entry) (rows [][2]string) {
 	}
 	// A supplier can work out the lowest price from its points for price, and those from its score.
 	telling := slices.ContainsFunc(b.Points, forPrice) && !d.knowsLowest(e)
-	for _, p := range b.Points {
-		if !telling || !forPrice(p) {
-			add("Points for "+memo.Spaced(p.Criterion), p.Points.Trim().Grouped())
-		}
+	if i := slices.IndexFunc(b.Points, forPrice); i >= 0 && !telling {
+		add("Points for price", b.Points[i].Points.Trim().Grouped())
 	}
+	rows = append(rows, marks(b)...)
 	if telling {
 		add("Points for price, and score", "not given, since they would show another supplier's price")
 	} else if b.Score != nil {
@@ -164,6 +168,25 @@ func (d *draft) results(e entry) (rows [][2]string) {
 		add("Rank", fmt.Sprint(*b.Rank))
 	}
 	return rows
+}
+
+// marks returns a bid's points on the criteria.
+func marks(b *award.Bid) (rows [][2]string) {
+	for _, p := range b.Points {
+		if !forPrice(p) {
+			rows = append(rows, [2]string{"Points for " + memo.Spaced(p.Criterion), p.Points.Trim().Grouped()})
+		}
+	}
+	return rows
+}
+
+// leaveOutConsensus passes the panel's reasons to the buyer. They are often comparisons, which describe a rival without naming it.
+func (d *draft) leaveOutConsensus() {
+	for _, m := range cmp.Or(d.c.Scorecard(d.to.ID), &award.Scorecard{}).Criteria {
+		if m.Consensus != nil {
+			d.leaveOut("The panel on " + memo.Spaced(m.Criterion) + ": " + m.Consensus.Reason)
+		}
+	}
 }
 
 // requirement gives no limit on the price, which bidders would bid up to if the purchase were tendered again.

@@ -3,6 +3,7 @@ package debrief
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +33,18 @@ suppliers:
   - {id: oak, terms: {freight: 17, rebates: [{from: 200, percent: 10}]}, lines: [{item: p, unit_price: 110}, {item: q, unit_price: 120}, {item: r, unit_price: 130}]}
   - {id: elm, lines: [{item: p, unit_price: 101}, {item: q, unit_price: 115}, {item: r, unit_price: 555}]}
   - {id: ash, lines: [{item: p, unit_price: 102}, {item: q, unit_price: 444}, {item: r, unit_price: 666}]}`
+	panel := published(t, `
+case_id: c
+panel: [Kim, Lou]
+method: {type: weighted, price: {weight: 50}, criteria: [{id: plan, weight: 30, max: 10}, {id: staff, weight: 10, max: 10}, {id: care, weight: 10, max: 10}]}
+consensus:
+  - {supplier: elm, criterion: plan, score: 4, reason: The other bid has night shifts}
+  - {supplier: oak, criterion: plan, score: 9, reason: Night shifts}
+suppliers:
+  - {id: oak, terms: {price: 100}, scores: {plan: [9, 9], staff: [9, 9], care: [9, 9]}}
+  - {id: elm, name: Elm, terms: {price: 150}, scores: {plan: {Kim: {score: 3, comment: Sloppy}, Lou: 6}, staff: [5, 5], care: [5, 5]}}
+  - {id: elm-2, name: Elm, supersedes: elm, submitted: 2026-02-20, terms: {price: 140}}
+  - {id: ash, terms: {price: 77}, withdrawn: By phone to Kim}`)
 	limited := published(t, joint)
 	byItem := published(t, split+"method: {award: per_item}")
 	for name, test := range map[string]struct {
@@ -55,13 +68,20 @@ suppliers:
 		"a cheaper bid than the winner's": {limited, "letter-ash", []string{"## Lots A, B, C", "awarded together"}, []string{"lower", "ranked first", "101", "110"}},
 		"what is paid once":               {limited, "winner-oak", []string{"rebate on the whole order | -36.00", "freight for the whole order | 17.00", "**341.00**"}, []string{"elm"}},
 		"a joint notice":                  {limited, "public-notice", []string{"| oak | lots A, B, C | 341.00 |"}, []string{"360", "17", "10%", "elm"}},
-		"no line price":                   {byItem, "public-notice", []string{"| x | items p, q | 33.00 |", "| y | item r | not given |"}, []string{"77", "110"}},
-		"a lot left over":                 {published(t, split+"method: {award: per_lot}", map[string]string{"A": "x"}), "public-notice", []string{"No award was made for lot B.", "departs"}, []string{"77", "INTERNAL"}},
-		"no award":                        {published(t, overBudget, map[string]string{}), "public-notice", []string{"Notice of no award"}, []string{"1234", "1,350"}},
-		"a loser in a name":               {published(t, strings.Replace(weighted, "case_id: c", "case_id: win-or-three", 1)), "public-notice", []string{"award: the tender"}, []string{"three"}},
+		"a panel, and a later round": {panel, "letter-elm-2",
+			[]string{"revised offer, of 20 February 2026.", "140.00", "| Points for plan | 12 |"},
+			[]string{"Kim", "Lou", "Sloppy", "Night", "night", "150"}},
+		"a withdrawn entry": {panel, "letter-ash", []string{"it was withdrawn"}, []string{"Kim", "77", "Points", "regret"}},
+		"no line price":     {byItem, "public-notice", []string{"| x | items p, q | 33.00 |", "| y | item r | not given |"}, []string{"77", "110"}},
+		"a lot left over":   {published(t, split+"method: {award: per_lot}", map[string]string{"A": "x"}), "public-notice", []string{"No award was made for lot B.", "departs"}, []string{"77", "INTERNAL"}},
+		"no award":          {published(t, overBudget, map[string]string{}), "public-notice", []string{"Notice of no award"}, []string{"1234", "1,350"}},
+		"a loser in a name": {published(t, strings.Replace(weighted, "case_id: c", "case_id: win-or-three", 1)), "public-notice", []string{"award: the tender"}, []string{"three"}},
 	} {
 		texts, _ := markdown(test.run, council)
 		check(t, name, texts[test.paper], test.has, test.lacks)
+	}
+	if l := Letters(panel, council, memotest.Day)[0]; !slices.Equal(l.LeftOut, []string{"The panel on plan: The other bid has night shifts"}) {
+		t.Errorf("of %s, the buyer is given %q", l.name, l.LeftOut)
 	}
 }
 

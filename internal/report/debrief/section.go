@@ -57,7 +57,7 @@ func lotNames(c *award.Comparison, ids []string) string {
 
 // blocks gives each lot a row. Where the results are many, those that are the same for every lot are given once.
 func (s *section) blocks(c *award.Comparison) (blocks []prose.Block) {
-	if c.Split() {
+	if c.Split() && len(s.lots) > 0 {
 		blocks = append(blocks, heading(2, memo.Capital(lotNames(c, s.lots))))
 	}
 	blocks = append(blocks, s.text...)

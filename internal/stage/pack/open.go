@@ -60,7 +60,29 @@ func Verify(ctx context.Context, file io.ReaderAt, size int64, trusted []attest.
 		}
 		p.Runs = append(p.Runs, v)
 	}
+	if err := p.openings(); err != nil {
+		return nil, err
+	}
 	return p, nil
+}
+
+// openings holds each run that opened sealed prices against the run that signed the marks first.
+func (p *Verified) openings() error {
+	for _, v := range p.Runs {
+		opening := v.Admission.Opening
+		if opening == nil {
+			continue
+		}
+		i := slices.IndexFunc(p.Runs, func(first *audit.Verified) bool { return first.Summary.RunID == opening.Run })
+		if i < 0 {
+			v.Caution = fmt.Sprintf("Run %s, which signed the marks before the prices were opened, is not in the pack, so this run was not held against it.", opening.Run)
+		} else if p.Runs[i].Digest != opening.Attestation {
+			return fmt.Errorf("run %s is not the one whose prices run %s opened", opening.Run, v.Summary.RunID)
+		} else if err := v.Admission.Follows(&p.Runs[i].Admission); err != nil {
+			return fmt.Errorf("%s: %w", runDir(v.Summary.RunID), err)
+		}
+	}
+	return nil
 }
 
 // contents is a pack as a store that can only be read. It has the files that the list names, and no other.

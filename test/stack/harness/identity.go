@@ -120,7 +120,7 @@ func sessionPolicy(role template.Role, keys Keys) string {
 		holds := template.Allows([]template.Statement{{Effect: "Allow", Action: anything, Resource: anything, Condition: settled}}, template.Request{Context: keys})
 		if holds && len(statement.Action) > 0 {
 			statement.Condition = left
-			policy.Statement = append(policy.Statement, statement)
+			policy.Statement = merged(policy.Statement, statement)
 		}
 	}
 	text, _ := json.Marshal(policy)
@@ -128,6 +128,23 @@ func sessionPolicy(role template.Role, keys Keys) string {
 		text = bytes.ReplaceAll(text, []byte("${"+key+"}"), []byte(value))
 	}
 	return string(text)
+}
+
+// merged joins a statement to one that differs only in its resources or in its prefixes, since MinIO takes a policy of 2,048 bytes at most.
+func merged(all []template.Statement, next template.Statement) []template.Statement {
+	const operator, key = "StringLike", "s3:prefix"
+	for i, s := range all {
+		switch {
+		case s.Effect != next.Effect || !slices.Equal(s.Action, next.Action) || len(s.Resource) == 0 || len(next.Resource) == 0:
+		case len(s.Condition)+len(next.Condition) == 0:
+			all[i].Resource = slices.Concat(s.Resource, next.Resource)
+			return all
+		case slices.Equal(s.Resource, next.Resource) && len(s.Condition) == 1 && len(next.Condition) == 1 && s.Condition[operator] != nil && next.Condition[operator] != nil:
+			s.Condition[operator][key] = slices.Concat(s.Condition[operator][key], next.Condition[operator][key])
+			return all
+		}
+	}
+	return append(all, next)
 }
 
 func (s *Stack) principal(accessKey string) *Principal {
