@@ -15,7 +15,7 @@ suppliers:
     name: Alder Board
     terms: {freight: 900, rebates: [{from: 50000, percent: 2}, {from: 70000, percent: 4}]}
   - id: birchwood
-    name: Birchwood Packaging
+    name: Birchwood Cartons
     terms: {freight: 400, maximum_order: 80000}
   - id: corrin
     name: Corrin Films

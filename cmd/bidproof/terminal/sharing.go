@@ -12,7 +12,7 @@ import (
 
 // sharing shows the orders, the scenarios and what each limit costs, where the case has limits, terms or scenarios.
 func sharing(w io.Writer, s *run.Summary) {
-	shared := memo.Sharing{Status: s.Status, Currency: currency(s), Total: s.Total, Allocation: s.Allocation, Scenarios: s.Scenarios, Suppliers: s.Suppliers, Noun: "lot"}
+	shared := memo.SharingIn(&s.Result)
 	if !shared.Asked() {
 		return
 	}

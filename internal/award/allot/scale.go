@@ -1,6 +1,7 @@
 package allot
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -190,9 +191,15 @@ func (m *model) setGoal(o objective) {
 	case m.Goal == earliest:
 		m.row(mip.AtMost, *m.program.Ceiling, costs...)
 		m.program.Ceiling = nil
+		// Every answer costs the same, so the costs change nothing. They lead the search to the answers far sooner.
+		if weight := min(1e9/max(1, float(rat.Quo(widest(o.terms), o.unit))), float64(lateness(len(m.Suppliers), 0, len(m.takes)))*10); o.unit == o.grid {
+			for _, t := range costs {
+				m.program.Columns[t.Column].Cost = math.Floor(weight) * t.Factor
+			}
+		}
 		for lot, takes := range m.takes {
 			for _, t := range takes {
-				m.program.Columns[t.column].Cost = float64(lateness(t.supplier, lot, len(m.takes)))
+				m.program.Columns[t.column].Cost += float64(lateness(t.supplier, lot, len(m.takes)))
 			}
 		}
 	case m.Goal == leastCost || m.rival != nil:

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
-	"github.com/bidproof/bidproof/internal/money/figure"
+	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/prose"
 	"github.com/bidproof/bidproof/internal/tender"
 )
@@ -18,7 +18,6 @@ import (
 type Sharing struct {
 	Status     award.Status
 	Currency   money.Currency
-	Total      *money.Decimal
 	Allocation *award.Allocation
 	Scenarios  []award.Scenario
 	Suppliers  []award.Standing
@@ -28,11 +27,16 @@ type Sharing struct {
 
 // SharingOf takes one from a comparison.
 func SharingOf(c *award.Comparison) Sharing {
-	s := Sharing{Status: c.Status, Currency: c.Currency, Total: c.Total, Allocation: c.Allocation, Scenarios: c.Scenarios, Noun: LotNoun(c)}
+	s := Sharing{Status: c.Status, Currency: c.Currency, Allocation: c.Allocation, Scenarios: c.Scenarios, Noun: LotNoun(c)}
 	for _, b := range c.Suppliers {
 		s.Suppliers = append(s.Suppliers, b.Standing)
 	}
 	return s
+}
+
+// SharingIn takes one from a run's result, which does not say whether its lots are items.
+func SharingIn(r *run.Result) Sharing {
+	return Sharing{Status: r.Status, Currency: *cmp.Or(r.Currency, new(money.Currency)), Allocation: r.Allocation, Scenarios: r.Scenarios, Suppliers: r.Suppliers, Noun: "lot"}
 }
 
 // Asked reports whether the case has limits, terms or scenarios, beyond the two scenarios of every split award.
@@ -56,10 +60,21 @@ type Cell struct {
 
 // Tables returns the orders, the scenarios and what each limit costs, leaving out any that has nothing to say.
 func (s Sharing) Tables() []Table {
-	return slices.DeleteFunc([]Table{s.orders(), s.scenarios(), s.limits()}, func(t Table) bool { return t.Rows == nil })
+	tables := slices.DeleteFunc([]Table{s.orders(), s.scenarios(), s.limits()}, func(t Table) bool { return t.Rows == nil })
+	for i := range tables {
+		if s.Currency != "" {
+			tables[i].Title += ", in " + string(s.Currency)
+		}
+	}
+	return tables
 }
 
-func (s Sharing) amount(d *money.Decimal) Cell { return Cell{figure.Amount(s.Currency, d), d} }
+func amount(d *money.Decimal) Cell {
+	if d == nil {
+		return Cell{}
+	}
+	return Cell{d.Grouped(), d}
+}
 
 func (s Sharing) names(ids ...string) string {
 	names := make([]string, len(ids))
@@ -88,14 +103,14 @@ func (s Sharing) orders() Table {
 	var lots int
 	var order, rebate, freight money.Decimal
 	for _, o := range a.Orders {
-		off := s.amount(&o.Rebate)
+		off := amount(&o.Rebate)
 		if o.RebatePercent.Sign() != 0 {
 			off.Text += " (" + o.RebatePercent.String() + "%)"
 		}
-		t.Rows = append(t.Rows, []Cell{{Text: s.names(o.Supplier)}, count(len(o.Lots)), s.amount(&o.Order), off, s.amount(&o.Freight), s.amount(&o.Price), {Text: o.SharePercent.String() + "%"}})
+		t.Rows = append(t.Rows, []Cell{{Text: s.names(o.Supplier)}, count(len(o.Lots)), amount(&o.Order), off, amount(&o.Freight), amount(&o.Price), {Text: o.SharePercent.String() + "%"}})
 		lots, order, rebate, freight = lots+len(o.Lots), order.Add(o.Order), rebate.Add(o.Rebate), freight.Add(o.Freight)
 	}
-	t.Rows = append(t.Rows, []Cell{{Text: "In all"}, count(lots), s.amount(&order), s.amount(&rebate), s.amount(&freight), s.amount(a.Total), {}})
+	t.Rows = append(t.Rows, []Cell{{Text: "In all"}, count(lots), amount(&order), amount(&rebate), amount(&freight), amount(a.Total), {}})
 	t.Note = "Each supplier is paid its order, less the rebate, plus freight, rounded once."
 	return t
 }
@@ -106,7 +121,7 @@ var (
 )
 
 func (s Sharing) scenarios() Table {
-	t := Table{ID: "scenarios", Title: "Scenarios", Head: []string{"Scenario", "Total", "Against this award", "Result", "Suppliers"}, Figures: 2,
+	t := Table{ID: "scenarios", Title: "Scenarios", Head: []string{"Scenario", "Total", "Difference", "Result", "Suppliers"}, Figures: 2,
 		Note: "Each is the best award of its kind from the same bids, and keeps the suppliers' own terms."}
 	all := slices.Clone(s.Scenarios)
 	if len(all) == 0 {
@@ -128,9 +143,9 @@ func (s Sharing) scenarios() Table {
 			name = "This award"
 		} else if scenario.Total != nil && all[0].Total != nil {
 			gap := scenario.Total.Sub(*all[0].Total)
-			against = Cell{s.Currency.Format(gap.Abs()) + map[int]string{-1: " less", 1: " more"}[gap.Sign()], &gap}
+			against = Cell{gap.Abs().Grouped() + map[int]string{-1: " less", 1: " more"}[gap.Sign()], &gap}
 		}
-		t.Rows = append(t.Rows, []Cell{{Text: name}, s.amount(scenario.Total), against, {Text: scenarioOutcomes[scenario.Status]}, {Text: s.names(scenario.Suppliers...)}})
+		t.Rows = append(t.Rows, []Cell{{Text: name}, amount(scenario.Total), against, {Text: scenarioOutcomes[scenario.Status]}, {Text: s.names(scenario.Suppliers...)}})
 	}
 	return t
 }
@@ -142,7 +157,7 @@ func (s Sharing) limits() Table {
 		return t
 	}
 	for _, l := range s.Allocation.Limits {
-		cost := s.amount(&l.Cost)
+		cost := amount(&l.Cost)
 		if !l.Proven {
 			cost.Text = "about " + cost.Text
 		}

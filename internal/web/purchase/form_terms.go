@@ -49,7 +49,7 @@ func (p *Purchase) termColumns() []Field {
 		names = append(names, offer.AnnualCost)
 	}
 	for i := range p.Case.Len("suppliers") {
-		names = append(names, p.Case.Keys(Path("suppliers", i, "terms"))...)
+		names = append(names, slices.DeleteFunc(p.Case.Keys(Path("suppliers", i, "terms")), func(key string) bool { return slices.Contains(orderTerms(), key) })...)
 	}
 	var columns []Field
 	for _, name := range names {

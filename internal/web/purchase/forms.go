@@ -15,6 +15,7 @@ func Forms() []Form {
 		requirementsForm(),
 		itemsForm(),
 		lotsForm(),
+		limitsForm(),
 		methodForm(),
 		marksForm(),
 		termsForm(),
