@@ -187,14 +187,15 @@ func TestAWeightFlipFlipsAndANearerWeightDoesNot(t *testing.T) {
 }
 
 func TestReversalsAreExactlyTheLosersWhoseRemovalChangesTheWinner(t *testing.T) {
-	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
+	withWinner(t, func(t *rapid.T, f award.Facts, _ *award.Comparison) bool {
 		// Few cases have a reversal by chance. It takes bids that are better as they are dearer, and weights that are close.
 		f.Case.Requirements, f.Case.Method.Price.Weight, f.Case.Method.Criteria[0].Weight = tender.Requirements{}, *number("50"), *between(t, "weight", 4, 6, 10)
 		for i := range f.Case.Suppliers {
 			f = repriced(t, f, f.Case.Suppliers[i].ID, between(t, "price", 4, 6, 10).Mul(money.FromInt(int64(1+i*i))))
 			f.Case.Suppliers[i].Scores["q"][0].Value = *between(t, "mark", min(4*int64(i), 8), min(4*int64(i)+2, 10), 1)
 		}
-		if c = evaluate(t, f); c.Winner == nil {
+		c := evaluate(t, f)
+		if c.Winner == nil {
 			return false
 		}
 		var want []award.Reversal

@@ -80,7 +80,7 @@ func TestTheAnalysisIsTheChosenStatementsInTheirOrderUnderFixedHeadings(t *testi
 
 ### Next steps
 
-- Record the decision, and then tell the 2 unsuccessful bidders.
+- Record the decision, and then tell the 2 other bidders.
 
 Sources: northstar.json (Northstar Office Systems), harbor.json (Harbor Supply Partners).
 `

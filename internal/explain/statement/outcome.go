@@ -103,7 +103,7 @@ func (o *Offer) tested(b *award.Bid, met bool) (phrases []string) {
 func (o *Offer) points(heading Heading, b *award.Bid) {
 	var earned []string
 	for _, p := range b.Points {
-		earned = append(earned, figure.Quantity(p.Points, "points")+" for "+memo.Spaced(prose.Clip(p.Criterion, memo.MaxName)))
+		earned = append(earned, figure.Quantity(p.Points, "points")+" for "+criterion(p.Criterion))
 	}
 	if len(earned) > 1 && b.Score != nil {
 		o.add(heading, o.of("points", b), sentence("%s earned %s", memo.Name(b), memo.Series(earned, maxTerms)), b)

@@ -84,6 +84,9 @@ func (o *Offer) subject(m *matter) (string, []*award.Bid) {
 	return sentence("%s", text), named
 }
 
+// alwaysSaid are the flags that bear on the result, whichever bids they are about.
+var alwaysSaid = []award.Code{award.LowestBidExcluded, award.EvaluatorDecides, award.PricesOpenedBefore}
+
 // findings offers a risk for each code of the review and of the flags, and what to do about each flag.
 func (o *Offer) findings() {
 	for _, m := range o.matters(o.c.Review) {
@@ -98,7 +101,7 @@ func (o *Offer) findings() {
 		} else {
 			o.add(NextSteps, "check."+string(m.code), text+" "+info.Action, named...)
 		}
-		o.add(Risks, "flag."+string(m.code), text, named...).Required = m.touchesAward || m.code == award.LowestBidExcluded
+		o.add(Risks, "flag."+string(m.code), text, named...).Required = m.touchesAward || slices.Contains(alwaysSaid, m.code)
 	}
 }
 
@@ -129,11 +132,13 @@ func (o *Offer) steps() {
 		n := len(c.Questions)
 		text := sentence("Answer the %s, and tell no bidder of a result until then", plural(n, "open question", figure.Count(n, "open question")))
 		o.add(NextSteps, "answer", text).Required = true
+	case c.Status == award.TechnicalRanked:
+		o.add(NextSteps, "open", "Open the prices of the bids that passed.").Required = true
 	case c.Status == award.NoAward && (c.Allocation == nil || c.Allocation.Conflict == nil):
 		o.add(NextSteps, "invite", "For what cannot be awarded, check that the requirements are no narrower than the need, and invite new bids.")
 	case c.Status == award.Recommended && o.losers() != nil:
 		n := len(o.losers())
-		o.add(NextSteps, "decide", sentence("Record the decision, and then tell the %s", plural(n, "unsuccessful bidder", figure.Count(n, "unsuccessful bidder"))))
+		o.add(NextSteps, "decide", sentence("Record the decision, and then tell the %s", plural(n, "other bidder", figure.Count(n, "other bidder"))))
 	case c.Status == award.Recommended:
 		o.add(NextSteps, "decide", "Record the decision.")
 	}

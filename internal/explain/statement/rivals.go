@@ -35,7 +35,14 @@ func (o *Offer) rivals() {
 func (o *Offer) standing(b *award.Bid) string {
 	c, w := o.c, o.c.WinningBid()
 	opening := memo.Name(b) + " bid " + o.offered(b)
-	if b.Price == nil {
+	switch {
+	case b.Withdrawn != "" && b.Price != nil:
+		return sentence("%s withdrew its bid of %s", memo.Name(b), c.Currency.Format(*b.Price))
+	case b.Withdrawn != "":
+		return memo.Name(b) + " withdrew its bid."
+	case c.IsSealed(b.ID):
+		opening = "The price of " + memo.Name(b) + " was not opened"
+	case b.Price == nil:
 		opening = "The price of " + memo.Name(b) + " is not known"
 	}
 	if w != nil && w.Price != nil && b.Price != nil && b.Price.Cmp(*w.Price) < 0 {

@@ -71,11 +71,14 @@ func About(c *award.Comparison) *Offer {
 		lots = append(lots, c.Lots[i].ID)
 	}
 	o := &Offer{c: c, Suppliers: newKeys(suppliers), Lots: newKeys(lots)}
-	parts := []func(){o.outcome, o.field, o.rivals, o.spread, o.lines, o.sensitivity, o.findings, o.grounds, o.steps}
-	if c.Split() {
-		parts = []func(){o.outcome, o.shares, o.allocation, o.scenarios, o.lots, o.unplaced, o.closeLots, o.findings, o.grounds, o.steps}
+	parts := []func(){o.field, o.rivals, o.spread, o.lines, o.sensitivity}
+	switch {
+	case c.Sealed():
+		parts = []func(){o.marks}
+	case c.Split():
+		parts = []func(){o.shares, o.allocation, o.scenarios, o.lots, o.unplaced, o.closeLots}
 	}
-	for _, part := range parts {
+	for _, part := range slices.Concat([]func(){o.outcome}, parts, []func(){o.panel, o.findings, o.grounds, o.steps}) {
 		part()
 	}
 	return o

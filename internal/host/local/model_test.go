@@ -14,11 +14,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/explain/model/modeltest"
 	"github.com/bidproof/bidproof/internal/host/local"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/test/expect"
 )
 
@@ -120,4 +122,34 @@ func holding(t *testing.T, files fs.FS) (found []string) {
 		return nil
 	}))
 	return found
+}
+
+func TestNoSealedPriceReachesTheModel(t *testing.T) {
+	var told []string
+	r := withModel(t, modeltest.OpenAI(func(c modeltest.Conversation) modeltest.Reply {
+		told = c.Told
+		return modeltest.Truthful(c)
+	}))
+	dir := localtest.Files{
+		"case.yaml": `case_id: sealed
+currency: USD
+method: {type: weighted, envelopes: 2, price: {weight: 50}, criteria: [{id: q, weight: 50, max: 10, min_score: 4}]}
+suppliers: [{id: ash, source: ash.json, scores: {q: 8}}, {id: fir, source: fir.json, scores: {q: 2}}]`,
+		"ash.json": `{"terms": {"price": 731.25}}`, "fir.json": `{"terms": {"price": 649.75}}`,
+	}.Write(t)
+	saw := func(o local.Outcome, status award.Status, passing bool) {
+		t.Helper()
+		if !o.Published() || o.Status != status || o.Explanation.By != evidence.ByModel {
+			t.Fatalf("status %s, explanation %+v, error %v", o.Status, o.Explanation, o.Error)
+		}
+		if all := strings.Join(told, "\n"); strings.Contains(all, "731.25") != passing || strings.Contains(all, "649.75") {
+			t.Errorf("when %s, the model was told: %s", status, all)
+		}
+	}
+	first := localtest.Run(t, r, dir)[0]
+	saw(first, award.TechnicalRanked, false)
+	technical := expect.Must(audit.Load(t.Context(), audit.Dir{Store: r.Store, Key: first.Tenant.RunDir(first.RunID)}))
+	var opened local.Outcome
+	expect.Must(0, r.Open(t.Context(), technical, local.Find(dir), func(o local.Outcome) { opened = o }))
+	saw(opened, award.Recommended, true)
 }
