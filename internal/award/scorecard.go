@@ -17,6 +17,9 @@ type Seals struct {
 	OpenedBefore string `json:"opened_before,omitempty"`
 }
 
+// All reports whether every price is sealed, as in the first run. It is false for nil.
+func (s *Seals) All() bool { return s != nil && s.Opens == "" }
+
 // Envelopes says how far a case of two envelopes has come.
 type Envelopes struct {
 	// Opens is the run that ranked the bids on their marks. It is empty in that run itself.
@@ -93,6 +96,13 @@ func (c *Comparison) Sealed() bool { return c.Envelopes != nil && c.Envelopes.Op
 // IsSealed reports whether a bid's price was not read.
 func (c *Comparison) IsSealed(supplier string) bool {
 	return c.Envelopes != nil && slices.ContainsFunc(c.Envelopes.Sealed, func(s Sealed) bool { return s.Supplier == supplier })
+}
+
+// Opens reports whether a sealed file is that of a bid that passed, or of one of its earlier rounds.
+func (c *Comparison) Opens(file string) bool {
+	return c.Sealed() && slices.ContainsFunc(c.Envelopes.Sealed, func(s Sealed) bool {
+		return s.Source == file && c.Bid(s.Supplier) != nil && c.Bid(s.Supplier).IsEligible()
+	})
 }
 
 // Scorecard returns a bid's, or nil.

@@ -13,7 +13,7 @@ import (
 // A run that some bid might meet is never passed over: it is asked about, and the answers decide whether it is taken.
 func takeInOrder(facts award.Facts, searcher *allot.Searcher) (*decide.Decision, error) {
 	m, answers := facts.Case.Method, ask.New(facts.Answers)
-	if len(m.AlternatesInOrder) == 0 {
+	if len(m.AlternatesInOrder) == 0 || facts.Seals.All() {
 		return settle(facts, answers, searcher)
 	}
 	var trials []award.Trial

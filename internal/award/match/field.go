@@ -58,7 +58,8 @@ func Bids(facts award.Facts, answers *ask.Inquiry) (*Field, error) {
 
 func (e *Field) lineUp() (*Field, error) {
 	if e.AllSealed() { // the marks are for the whole bid, and only the price files say what it covers
-		e.Method.Award, e.Method.Limits, e.Method.Alternates, e.Items, e.Lots, e.Scenarios = tender.Whole, tender.Limits{}, nil, nil, nil, nil
+		e.Method.Award, e.Method.Limits, e.Method.Alternates, e.Method.AlternatesInOrder = tender.Whole, tender.Limits{}, nil, nil
+		e.Items, e.Lots, e.Scenarios = nil, nil, nil
 	}
 	for _, step := range []func() error{e.validate, e.assemble, e.gatherMarks, e.amend, e.settleCurrency} {
 		if err := step(); err != nil {

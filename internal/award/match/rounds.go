@@ -88,7 +88,7 @@ func Bidders(facts award.Facts) (all []tender.Bidder, err error) {
 }
 
 // AllSealed reports whether this is the first run of two envelopes.
-func (e *Field) AllSealed() bool { return e.Facts.Seals != nil && e.Facts.Seals.Opens == "" }
+func (e *Field) AllSealed() bool { return e.Facts.Seals.All() }
 
 // seal returns the digest of an entry's price file if that is not to be read, and otherwise "".
 func (e *Field) seal(s tender.Supplier) string {

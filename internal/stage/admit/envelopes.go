@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/history"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
@@ -73,7 +72,7 @@ func (r Request) open(ctx context.Context, a *run.Admission, caseFile []byte) (e
 	}
 	signed := slices.Clone(before.Inputs[1:])
 	for _, in := range before.Sealed {
-		if passed(&first.Comparison, in.Name) {
+		if first.Comparison.Opens(in.Name) {
 			signed = append(signed, in)
 		} else {
 			a.Sealed = append(a.Sealed, in)
@@ -90,14 +89,6 @@ func (r Request) open(ctx context.Context, a *run.Admission, caseFile []byte) (e
 	a.Options, a.Options.Opens, a.Options.Replaces = before.Options, first.Run, ""
 	r.signed.add(signed)
 	return nil
-}
-
-// passed reports whether a price file is that of a bid that passed, or of one of its earlier rounds.
-func passed(c *award.Comparison, file string) bool {
-	return slices.ContainsFunc(c.Envelopes.Sealed, func(s award.Sealed) bool {
-		bid := c.Bid(s.Supplier)
-		return s.Source == file && bid != nil && bid.IsEligible()
-	})
 }
 
 func changed(name string, first run.ID) error {

@@ -94,9 +94,6 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 	if c.NoAward {
 		return map[string]string{}, nil
 	}
-	if comparison.Sealed() {
-		return nil, errors.New("the prices are still sealed, so there is nothing to award; open them first (`bidproof open`), and decide the run that this gives")
-	}
 	lots, awards, named := run.Lots(comparison), recommended(comparison), map[string]bool{}
 	if comparison.Allocation != nil {
 		awards = leaders(comparison)
@@ -112,6 +109,9 @@ func (c Choice) resolve(comparison *award.Comparison) (map[string]string, error)
 		if named[lot], awards[lot] = true, supplier; supplier == None {
 			delete(awards, lot)
 		}
+	}
+	if comparison.Sealed() && len(awards) > 0 {
+		return nil, errors.New("the prices are still sealed, so there is nothing to award; open them first (`bidproof open`), and decide the run that this gives")
 	}
 	for _, lot := range lots {
 		if lot.Status == award.NeedsReview && !named[lot.ID] && awards[lot.ID] == "" {

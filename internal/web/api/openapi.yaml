@@ -215,6 +215,12 @@ paths:
       responses:
         "202": &progress {description: How far the batch has come, content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}}
         default: *problem
+  /tenants/{tenant}/runs/{run}/opening:
+    post:
+      operationId: openPrices
+      summary: Open the prices of the bids that passed in a technical_ranked run, from its purchase, which then keeps only the digests of the others
+      parameters: [*tenant, *run]
+      responses: {"202": *progress, default: *problem}
   /tenants/{tenant}/runs/{run}/purchase:
     post:
       operationId: purchaseOfRun
@@ -274,6 +280,12 @@ paths:
       summary: Remove a file, with the bid that it held
       parameters: [*tenant, *purchase, *filename]
       responses: *edited
+  /tenants/{tenant}/purchases/{purchase}/score-sheet:
+    get:
+      operationId: getScoreSheet
+      summary: A blank score sheet for one member of the panel. To use a filled one, put it as a file and name it in the case's score_sheets
+      parameters: [*tenant, *purchase, {name: evaluator, in: query, required: true, schema: {type: string}}]
+      responses: *attachment
   /tenants/{tenant}/purchases/{purchase}/case:
     get:
       operationId: getCase
@@ -359,6 +371,7 @@ paths:
                 reading: {contentMediaType: application/json, description: "The tabulation's, as bidproof read --save writes it"}
                 unread: &unread {enum: [ask, list], description: What becomes of prose that is left over}
                 replaces: &replaces {type: string, description: The id of the run that this one corrects}
+                opens: &opens {type: string, description: The id of the technical_ranked run whose prices this opens. Send the same case and files}
       responses:
         "202": *progress
         default: *problem
@@ -389,7 +402,7 @@ components:
   schemas:
     ID: {type: string, pattern: "^[0-9a-f]{20}$"}
     Amount: {type: string, pattern: "^-?[0-9]+(\\.[0-9]+)?$"}
-    Status: {enum: [recommended, needs_review, no_award, invalid, failed]}
+    Status: {enum: [recommended, needs_review, no_award, technical_ranked, invalid, failed]}
     Problem:
       type: object
       required: [message]
@@ -711,6 +724,7 @@ components:
         reading: {type: object, description: "The tabulation's, as bidproof read --save writes it"}
         unread: *unread
         replaces: *replaces
+        opens: *opens
     Tickets:
       type: object
       required: [key, puts]

@@ -169,6 +169,10 @@ func (s *Service) EvaluateWith(ctx context.Context, tenant, id string, options r
 	if err != nil {
 		return nil, err
 	}
+	first, err := s.ranking(ctx, tenant, options.Opens)
+	if err != nil {
+		return nil, err
+	}
 	u, err := s.spool.open(book.Tenant)
 	if err != nil {
 		return nil, err
@@ -177,6 +181,9 @@ func (s *Service) EvaluateWith(ctx context.Context, tenant, id string, options r
 	if u.File, u.Options, err = desk.Pack(ctx, p, options, func(name string, data []byte) (err error) {
 		u.files[name], err = u.append(bytes.NewReader(data))
 		return err
+	}, func(f purchase.File) bool {
+		u.files[f.Name] = &uploaded{Digest: f.SHA256, Withheld: true}
+		return !first.Comparison.Opens(f.Name)
 	}); err != nil {
 		u.Close()
 		return nil, err
@@ -224,7 +231,7 @@ func (s *Service) PurchaseOf(ctx context.Context, tenant, id string) (*purchase.
 		return nil, Refuse(http.StatusConflict, "this run holds no files that can be trusted; start a new purchase with them")
 	}
 	first, read, err := s.admission(ctx, tenant, id)
-	for a, n := first, 0; err == nil && a.Amendment != nil && n < maxAnswerRuns; n++ {
+	for a, n := first, 0; err == nil && (a.Amendment != nil || a.Opening != nil) && n < maxAnswerRuns; n++ {
 		if a, _, err = s.admission(ctx, tenant, string(a.Replaces.Run)); err != nil {
 			break
 		}

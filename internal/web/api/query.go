@@ -18,7 +18,7 @@ const pageSize, maxPageSize = 50, 500
 
 // Statuses lists those of a run.
 func Statuses() []award.Status {
-	return []award.Status{award.Recommended, award.NeedsReview, award.NoAward, award.Invalid, award.Failed}
+	return []award.Status{award.Recommended, award.NeedsReview, award.NoAward, award.Invalid, award.Failed, award.TechnicalRanked}
 }
 
 // The parameters that each kind of route takes.

@@ -178,8 +178,10 @@ var contracts = map[string][]struct {
 		{body: part("case", "case.yaml", "") + part("proposals", "a.json", "1") + part("proposals", "a.json", "2") + end, status: 400, answer: "…two different files are named…"},
 		{body: part("proposals", "a.json", "1") + part("proposals", "a.json", "2") + end, status: 202, answer: `{"batch_id":"…","tenant":"default","purchase_id":"…","done":false,"runs":[]}`},
 	},
-	"POST /tenants/{tenant}/runs/{run}/purchase": {{status: 200, answer: `{"purchase_id":"…","case_id":"rfp-001",…{"name":"harbor.json","use":"quotation",…"problems":[],"evaluated":true,"batch_id":"SECOND","runs":[{"run_id":"SECOND",…`}},
-	"GET /tenants/{tenant}/purchases":            {{status: 200, answer: `{"purchases":[{"purchase_id":…`}, {query: "after=0", status: 200, answer: `{"purchases":[]}`}},
+	"POST /tenants/{tenant}/runs/{run}/opening":              {{status: http.StatusBadRequest, answer: "…has no sealed prices…"}},
+	"GET /tenants/{tenant}/purchases/{purchase}/score-sheet": {{query: "evaluator=Ann", status: http.StatusNotFound, answer: "…no such score sheet…"}},
+	"POST /tenants/{tenant}/runs/{run}/purchase":             {{status: 200, answer: `{"purchase_id":"…","case_id":"rfp-001",…{"name":"harbor.json","use":"quotation",…"problems":[],"evaluated":true,"batch_id":"SECOND","runs":[{"run_id":"SECOND",…`}},
+	"GET /tenants/{tenant}/purchases":                        {{status: 200, answer: `{"purchases":[{"purchase_id":…`}, {query: "after=0", status: 200, answer: `{"purchases":[]}`}},
 	"POST /tenants/{tenant}/purchases": {
 		{body: part("files", "a.csv", "1") + part("files", "a.csv", "2") + part("files", "../b.csv", "3") + end, status: 201, answer: `…"name":"a.csv",…"name":"a (2).csv",…"problems":[],"refused":["the name \"../b.csv\"…`},
 		{status: 201, answer: `…"files":[],"problems":[{"message":"there are no bids yet…`},

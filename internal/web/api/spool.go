@@ -85,6 +85,8 @@ type uploaded struct {
 	Offset int64  `json:"offset"`
 	Size   int64  `json:"size"`
 	Digest string `json:"sha256"`
+	// Withheld is set for a sealed price file, of which only the digest is kept.
+	Withheld bool `json:"withheld,omitempty"`
 	// as is the name that the case asked for it by.
 	as string
 }
@@ -121,17 +123,18 @@ func (u *Upload) contentOf(f *uploaded) ([]byte, error) {
 // Read implements admit.Folder. A browser sends no folders, so bids/a.json also finds a.json,
 // unless that file has already stood for another name.
 func (u *Upload) Read(_ context.Context, name string) ([]byte, string, error) {
-	f := u.files[name]
-	if f == nil {
-		f = u.files[path.Base(name)]
-	}
+	f := u.find(name)
 	if f == nil || f.as != "" && f.as != name {
 		return nil, "", fs.ErrNotExist
 	}
-	f.as = name
+	if f.as = name; f.Withheld {
+		return nil, "", admit.WithheldError(f.Digest)
+	}
 	data, err := u.contentOf(f)
 	return data, "", err
 }
+
+func (u *Upload) find(name string) *uploaded { return cmp.Or(u.files[name], u.files[path.Base(name)]) }
 
 // List implements admit.Folder.
 func (u *Upload) List(context.Context) ([]string, error) {

@@ -41,6 +41,9 @@ func (s *Service) Submit(w http.ResponseWriter, r *http.Request, tenant string) 
 	if err == nil {
 		err = form.nameFiles(ctx)
 	}
+	if err == nil {
+		err = s.withhold(ctx, u)
+	}
 	if err != nil {
 		form.Close()
 		return nil, err
@@ -89,7 +92,7 @@ func (f *Received) options() (o run.Options, err error) {
 	fields := map[string]string{}
 	for name, values := range f.Fields {
 		switch fields[name] = strings.Join(values, "\n"); name {
-		case "currency", "columns", "replaces", "unread":
+		case "currency", "columns", "replaces", "opens", "unread":
 			if len(fields[name]) > maxField {
 				return o, Refuse(http.StatusBadRequest, "%s is too long", name)
 			}
@@ -104,6 +107,7 @@ func (f *Received) options() (o run.Options, err error) {
 	}
 	columns := strings.FieldsFunc(fields["columns"], func(r rune) bool { return r == '\r' || r == '\n' })
 	typed := run.Typed{Currency: strings.TrimSpace(fields["currency"]), Columns: columns, Replaces: strings.TrimSpace(fields["replaces"])}
+	typed.Opens = strings.TrimSpace(fields["opens"])
 	if typed.Unread = strings.TrimSpace(fields["unread"]); strings.TrimSpace(fields["reading"]) != "" {
 		typed.Reading = []byte(fields["reading"])
 	}

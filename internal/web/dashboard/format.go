@@ -26,7 +26,7 @@ const nothing = "–"
 
 var words = map[string]string{
 	string(award.Recommended): "Recommended", string(award.NeedsReview): "Needs review", string(award.NoAward): "No eligible bid",
-	string(award.Invalid): "Invalid", string(award.Failed): "Failed",
+	string(award.TechnicalRanked): "Prices sealed", string(award.Invalid): "Invalid", string(award.Failed): "Failed",
 	string(run.Accepts): "Accepted", string(run.Settles): "Settled", string(run.Overrides): "Overridden",
 	string(index.Outranked): "Outranked", string(index.NotChosen): "Not chosen",
 }

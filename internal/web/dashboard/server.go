@@ -73,6 +73,7 @@ func New(c Config) http.Handler {
 		"GET /purchases/{tenant}/{purchase}/{form}":  s.purchase,
 		"POST /purchases/{tenant}/{purchase}/{form}": s.savePurchase,
 		"POST /purchases/{tenant}/{purchase}/delete": s.deletePurchase,
+		"POST /runs/{tenant}/{run}/open":             s.openPrices,
 		"POST /runs/{tenant}/{run}/purchase":         s.revise,
 		"GET /batches/{tenant}/{batch}":              s.batch,
 		"GET /runs/{tenant}/{run}":                   s.run,
@@ -94,6 +95,7 @@ func New(c Config) http.Handler {
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/letters":                   c.Service.DownloadLetters,
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/export":                    c.Service.DownloadExport,
 		"GET " + apiRoot + "/tenants/{tenant}/runs/{run}/files/{name...}":           c.Service.Download,
+		"GET " + apiRoot + "/tenants/{tenant}/purchases/{purchase}/score-sheet":     c.Service.DownloadScoreSheet,
 		"GET " + apiRoot + "/tenants/{tenant}/purchases/{purchase}/files/{name...}": c.Service.DownloadDraft,
 
 		"/": func(http.ResponseWriter, *http.Request) error { return errNoPage },

@@ -12,12 +12,16 @@ import (
 )
 
 // Pack hands each file of a batch to put, and returns the name of the one that starts it, with the options that go beside it.
-func (d Desk) Pack(ctx context.Context, p *Purchase, given run.Options, put func(name string, data []byte) error) (string, run.Options, error) {
+// It reads no sealed file of which withhold, given its digest, reports true.
+func (d Desk) Pack(ctx context.Context, p *Purchase, given run.Options, put func(name string, data []byte) error, withhold func(File) bool) (string, run.Options, error) {
 	if given.Columns == nil && p.Table() != "" {
 		given.Columns = p.Columns
 	}
 	if !p.Bare() {
 		for _, f := range p.Files {
+			if p.Sealed(f.Name) && withhold(f) {
+				continue
+			}
 			data, err := d.Read(ctx, p, f.Name)
 			if err == nil {
 				err = put(f.Name, data)
@@ -77,6 +81,12 @@ func (e *Edit) Restore(a *run.Admission, read func(name string) ([]byte, error))
 		if a.Bare() {
 			e.Case.Set("tabulation", in.Name)
 		}
+	}
+	for _, in := range a.Sealed {
+		e.Files = append(e.Files, File{Name: in.Name, SHA256: in.SHA256})
+	}
+	if len(a.Sealed) > 0 && a.Opening == nil { // any change to the case would keep its prices from being opened
+		return nil
 	}
 	for _, name := range a.Unlisted {
 		e.Case.Set(Path("suppliers", e.Case.Len("suppliers"), "source"), name)

@@ -192,6 +192,9 @@ func (d Desk) Read(ctx context.Context, p *Purchase, name string) ([]byte, error
 	if f == nil {
 		return nil, ErrNotFound
 	}
+	if f.Withheld() {
+		return nil, refusal("the purchase has only the seal of %s; add the file again", name)
+	}
 	data, err := d.Store.Get(ctx, path.Join(d.dir(p.ID), path.Base(f.Key)))
 	if errors.Is(err, store.ErrNotFound) || err == nil && store.Digest(data) != f.SHA256 {
 		return nil, refusal("%s was changed or removed in the store; replace it with a fresh copy", name)

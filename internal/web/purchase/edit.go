@@ -68,6 +68,9 @@ func (e *Edit) Attach(name string, data []byte) (string, error) {
 	for _, f := range e.Files {
 		size += f.Size
 	}
+	if i := slices.IndexFunc(e.Files, func(f File) bool { return f.Withheld() && f.SHA256 == digest }); i >= 0 {
+		return e.Files[i].Name, e.store(&e.Files[i], data)
+	}
 	name = FreeName(path.Clean(name), func(name string) bool {
 		f := e.File(name)
 		return f != nil && f.SHA256 != digest || slices.Contains(admit.CaseFiles(), path.Base(name))
@@ -78,10 +81,15 @@ func (e *Edit) Attach(name string, data []byte) (string, error) {
 	case size > MaxBytes || len(e.Files) >= maxFiles:
 		return "", refusal("%s does not fit, since a purchase holds at most %d files and %d MiB; remove those that are no bids", name, maxFiles, MaxBytes>>20)
 	}
-	f := File{Name: name, Size: len(data), SHA256: digest, Key: keyOf(e.Revision, rand.Text())}
+	e.Files = append(e.Files, File{Name: name, SHA256: digest})
+	return name, e.store(&e.Files[len(e.Files)-1], data)
+}
+
+func (e *Edit) store(f *File, data []byte) error {
+	f.Size, f.Key = len(data), keyOf(e.Revision, rand.Text())
 	key := path.Join(e.desk.dir(e.ID), f.Key)
-	e.Files, e.added = append(e.Files, f), append(e.added, key)
-	return name, e.desk.Store.Create(e.ctx, key, data)
+	e.added = append(e.added, key)
+	return e.desk.Store.Create(e.ctx, key, data)
 }
 
 // FreeName returns name, or else the first of "name (2)", "name (3)" and so on that is not taken.
@@ -194,7 +202,11 @@ func (e *Edit) Replace(name string, f Incoming) error {
 		return ErrNotFound
 	}
 	data, err := f.content()
-	if err != nil || entry.File != nil && entry.File.SHA256 == store.Digest(data) {
+	if err != nil {
+		return err
+	}
+	if entry.File != nil && entry.File.SHA256 == store.Digest(data) {
+		_, err = e.Attach(name, data) // it may be withheld
 		return err
 	}
 	if owner, isSource := strings.CutSuffix(entry.At, "/source"); isSource && entry.File != nil {

@@ -258,6 +258,9 @@ func (f Form) Save(e *Edit, sent url.Values, files []Incoming) (err error) {
 		}
 	})
 	if at := sent.Get(RemoveField); isIndex(path.Base(at)) {
+		if name := e.fileAt(at); e.entry(name).At == at {
+			e.drop(name)
+		}
 		e.Case.Delete(at)
 	}
 	if err == nil && f.Then != nil {

@@ -17,7 +17,9 @@ func Forms() []Form {
 		lotsForm(),
 		limitsForm(),
 		methodForm(),
+		panelForm(),
 		marksForm(),
+		consensusForm(),
 		termsForm(),
 		adjustmentsForm(),
 	}

@@ -202,6 +202,9 @@ func (p *Purchase) Bidders() (all []Bidder) {
 		if len(parsed) == p.Case.Len("suppliers") {
 			b.ID = parsed[i].ID
 		}
+		if b.Name == file && p.TwoEnvelopes() { // no reader can propose a name
+			b.Name = cmp.Or(b.ID, file)
+		}
 		all = append(all, b)
 	}
 	for _, name := range p.contract().Bidders {

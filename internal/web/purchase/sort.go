@@ -58,7 +58,7 @@ func (e *Edit) Add(files []Incoming) error {
 // holds reports whether a file was sent before, and was given the name that the case has for it.
 func (e *Edit) holds(name string, data []byte) bool {
 	digest := store.Digest(data)
-	return slices.ContainsFunc(e.Files, func(f File) bool { return f.SHA256 == digest && path.Base(f.Name) == name })
+	return slices.ContainsFunc(e.Files, func(f File) bool { return f.SHA256 == digest && !f.Withheld() && path.Base(f.Name) == name })
 }
 
 // adopt gives each missing file an unused one: that with its pinned digest, or else the only one of its name.

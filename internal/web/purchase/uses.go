@@ -57,10 +57,10 @@ func (p *Purchase) Entries() (all []Entry) {
 func (p *Purchase) supporting() []string {
 	paths := []string{"tabulation/reading"}
 	for i := range p.Case.Len("suppliers") {
-		paths = append(paths, Path("suppliers", i, "reading"), Path("suppliers", i, "technical"), Path("suppliers", i, "technical", "source"))
+		paths = append(paths, Path("suppliers", i, "reading"), Path("suppliers", i, "technical"))
 	}
 	for i := range p.Case.Len("score_sheets") {
-		paths = append(paths, Path("score_sheets", i), Path("score_sheets", i, "source"))
+		paths = append(paths, Path("score_sheets", i))
 	}
 	return paths
 }
@@ -72,16 +72,6 @@ func (p *Purchase) entry(name string) Entry {
 		}
 	}
 	return Entry{}
-}
-
-// TwoEnvelopes reports whether the suppliers' prices are sealed.
-func (p *Purchase) TwoEnvelopes() bool {
-	return !slices.Contains([]string{"", "1"}, p.Case.Get("method/envelopes"))
-}
-
-// Sealed reports whether a file may hold a sealed price. It is then neither read nor given out.
-func (p *Purchase) Sealed(name string) bool {
-	return p.TwoEnvelopes() && p.entry(name).Use != Supporting
 }
 
 // Currencies returns those that the files state, the commonest first.
