@@ -75,7 +75,7 @@ var panelScenarios = []scenario{
 	{name: "a specialist may leave out a whole criterion", yaml: `method: {type: weighted, price: {weight: 0}, criteria: [{id: q, weight: 50, max: 10}, {id: r, weight: 50, max: 10}]}
 panel: [kim, lou]
 suppliers: [{id: a, terms: {price: 1}, scores: {q: [7, 7], r: {lou: 7}}}, {id: b, terms: {price: 1}, scores: {q: [6, 6], r: {lou: 7}}}]`,
-		want: "a | 1.a=1@70 2.b=1@65", flags: "-missing_mark -evaluator_decides"},
+		want: "a | 1.a=1@70 2.b=1@65", flags: "-missing_mark -evaluator_decides", says: "kim marked no bid for r"},
 	{name: "a consensus replaces the mean, and leaves no mark missing", yaml: ofThree + twoBids + "consensus: [{supplier: a, criterion: q, score: 5, reason: Visit}]",
 		change: sheets("a,9,9,|b,6,6,6"), want: "b | 1.b=100@80 2.a=100@75", flags: "-missing_mark"},
 	{name: "and is held against the pass mark", yaml: ofThree + twoBids + "consensus: [{supplier: a, criterion: q, score: 3, reason: Visit}]",

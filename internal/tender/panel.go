@@ -84,15 +84,3 @@ func (c *Case) Technical() (all []*Source) {
 	}
 	return all
 }
-
-// Rounds returns an entry and then those that it supersedes, the latest first.
-func (c *Case) Rounds(id string) (chain []Supplier) {
-	for len(chain) < len(c.Suppliers) {
-		i := slices.IndexFunc(c.Suppliers, func(s Supplier) bool { return s.ID == id })
-		if i < 0 {
-			break
-		}
-		chain, id = append(chain, c.Suppliers[i]), c.Suppliers[i].Supersedes
-	}
-	return chain
-}

@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/award/price"
 	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -20,7 +21,7 @@ func (e adviser) decidingEvaluators(searcher *allot.Searcher) (flags []award.Fin
 	if status := e.Comparison.Status; len(e.Evaluators) < 2 || status != award.Recommended && status != award.TechnicalRanked {
 		return nil
 	}
-	for _, name := range e.Evaluators {
+	for _, name := range e.Evaluators[:min(len(e.Evaluators), tender.MaxEvaluators)] {
 		field := *e.Field
 		field.LeftOut = name
 		matrix, err := price.Bids(&field)

@@ -87,6 +87,7 @@ func (e *judge) checkScored(c *Contender) error {
 
 // reportPanel adds the marks and the seals to a comparison, and holds it up for what a score sheet says besides.
 func (e *judge) reportPanel(c *award.Comparison) {
+	c.Notes = slices.Concat(c.Notes, e.Skipped)
 	for _, out := range c.Suppliers {
 		if b := e.Bid(out.ID); len(b.Versions[0].Marked)+len(b.Comments) > 0 {
 			c.Panel = append(c.Panel, award.Scorecard{Supplier: b.ID, Criteria: b.Versions[0].Marked, Comments: b.Comments})

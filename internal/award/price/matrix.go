@@ -30,6 +30,8 @@ type Matrix struct {
 	Tested []award.Requirement
 	// Evaluators are those who marked a bid that stands.
 	Evaluators []string
+	// Skipped names each criterion that a member of the panel left out for every bid.
+	Skipped []award.Note
 	// Inquiry is the field's, with the answers that pricing met.
 	Inquiry *ask.Inquiry
 }

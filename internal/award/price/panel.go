@@ -46,10 +46,14 @@ func (e *pricer) listPanels() {
 		e.panels[c.ID] = p
 	}
 	e.Evaluators = active.names
-	for _, p := range e.panels {
+	for _, c := range e.Method.Marked() {
+		p := e.panels[c.ID]
 		for _, member := range e.Panel {
-			if p.size > 0 && !slices.Contains(active.folded, notation.FoldName(member)) {
+			switch key := notation.FoldName(member); {
+			case p.size > 0 && !slices.Contains(active.folded, key):
 				p.add(member)
+			case len(p.names) > 0 && !slices.Contains(p.folded, key):
+				e.Skipped = append(e.Skipped, award.Note{Text: fmt.Sprintf("%s marked no bid for %s, so each score for it is the mean of the others' marks.", member, c.ID)})
 			}
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/money/rat"
 	"github.com/bidproof/bidproof/internal/read/cell"
@@ -24,7 +26,7 @@ func (e *entry) tags() column { return slices.Concat(e.above, e.beside) }
 func (e *entry) role() role {
 	r := e.above.role()
 	for _, t := range e.beside {
-		if t.isKnown() && t.role != heading {
+		if t.isKnown() && (t.role != heading || e.beside.names() == names{}) {
 			r = r.or(t.role)
 		}
 	}
@@ -69,7 +71,7 @@ func (f *file) settleEntries() {
 			f.checkAgreed(e, n)
 		case r == weight || r == scale:
 			f.checkRule(e, r, n[criterion])
-		case r == total && (e.Kind != grid.Text || notation.IsNumber(e.Text)), r == heading && (e.Kind != grid.Text || f.isRepeated(e.Text)):
+		case r == total && (e.Kind != grid.Text || notation.IsNumber(e.Text)), r == heading && (f.isRepeated(e.Text) || e.beside.role() == heading && f.isTitle(f.read(e.Text))):
 		default:
 			f.askAbout(e, "")
 		}
@@ -88,7 +90,7 @@ func (f *file) namesOf(e *entry) names {
 func (f *file) place(e *entry) (names, bool) {
 	n := f.namesOf(e)
 	strange := slices.DeleteFunc(e.tags(), func(t *tag) bool { return !t.isStrange() })
-	if !cell.HasDigit(e.Text) && e.Kind == grid.Text && (len(strange) > 0 || n[supplier] == "" || n[criterion] == "" || len(e.above) == 0) {
+	if !cell.HasDigit(norm.NFKC.String(e.Text)) && e.Kind == grid.Text && (len(strange) > 0 || n[supplier] == "" || n[criterion] == "" || len(e.above) == 0) {
 		f.askAbout(e, "")
 		return n, false
 	}
@@ -106,8 +108,10 @@ func (f *file) place(e *entry) (names, bool) {
 			return n, false
 		}
 	}
-	// Another table may use a label that has just become a name. One in a column of its own only describes the row.
-	if len(strange) > 0 && (len(e.beside) < 2 || slices.Contains(e.above, strange[0]) || e.beside.names() == names{}) || len(e.above) == 0 {
+	// Strange words beside a name only describe it, and are asked about by themselves. With no name they say what the figure is.
+	if len(e.above) == 0 || slices.ContainsFunc(strange, func(t *tag) bool {
+		return slices.Contains(e.above, t) && e.above.names() == names{} || slices.Contains(e.beside, t) && e.beside.names() == names{}
+	}) {
 		f.askAbout(e, "")
 		return n, false
 	}
@@ -136,12 +140,12 @@ func (f *file) criterion(id string) *tender.Criterion {
 
 var (
 	outOf = regexp.MustCompile(`(?i)^(.+?) *(?:/|out of) *([\d.,]+)$`)
-	bare  = regexp.MustCompile(`^[-+]?\d{0,12}(?:[.,]\d{1,24})?$`)
+	bare  = regexp.MustCompile(`^[-+]?\d{0,12}(?:[.,]\d{1,24})?(?:[eE][-+]?\d{1,2})?$`)
 )
 
 // figure reads a bare number. A mark has no thousands, so a comma in it is a decimal mark.
 func figure(text string) (money.Decimal, bool) {
-	text = notation.Clean(text)
+	text = norm.NFKC.String(notation.Clean(text))
 	if !bare.MatchString(text) {
 		return money.Decimal{}, false
 	}
@@ -282,8 +286,8 @@ func (f *file) checkScale(t *tag, id string) {
 	}
 	if !slices.ContainsFunc(f.Criteria, suits) {
 		f.ask("Not the case's scale or weight: "+t.text, t.at)
-	} else if !t.used && t.names[criterion] == "" && t.isNamed() && t.outOf == "" && len(t.numbers) > 0 {
-		f.ask(t.text, t.at) // as in "Ash, lot 2" or "Ann 2"
+	} else if !t.used && t.names[criterion] == "" && t.isNamed() && t.outOf == "" && len(t.numbers) > 0 && !t.isNumbered() {
+		f.ask(t.text, t.at) // as in "Ash (-2)"
 	}
 }
 

@@ -40,11 +40,12 @@ const (
 	reference role = "reference"
 	agreed    role = "agreed"
 	total     role = "total"
+	price     role = "price"
 	comment   role = "comment"
 )
 
 // precedence decides between the roles of one cell: a "weighted score" is a total, and a "total" of "comments" a comment.
-var precedence = []role{"", mark, weight, scale, heading, reference, agreed, total, comment}
+var precedence = []role{"", mark, weight, scale, heading, reference, agreed, total, price, comment}
 
 func (r role) or(other role) role {
 	return precedence[max(slices.Index(precedence, r), slices.Index(precedence, other))]
@@ -84,6 +85,11 @@ func (l label) isKnown() bool {
 // isStrange reports whether the words may be a name that the case does not know, as "Evaluator 4" is.
 func (l label) isStrange() bool {
 	return !l.isNamed() && (len(l.unknown) > 0 || len(l.numbers) > 0 && l.role == "")
+}
+
+// isNumbered reports whether the only figure counts the name off, as in "2. Elm" and "Bidder 2: Elm".
+func (l label) isNumbered() bool {
+	return len(l.numbers) == 1 && (strings.HasPrefix(l.text, l.numbers[0]) || l.lists != [axes]bool{} && !strings.HasSuffix(notation.Words(l.text), l.numbers[0]))
 }
 
 // listed returns the axis of which the label heads a list, as "Bidder" does and "Bidder Ash" does not.
@@ -189,6 +195,9 @@ func (x *lexicon) read(text string) label {
 	if len(text) > longestLabel {
 		l.unknown = []string{text}
 		return l
+	}
+	if text == "#" {
+		l.role = heading
 	}
 	if whole := x.names[notation.FoldName(text)]; whole != (names{}) {
 		l.names = whole

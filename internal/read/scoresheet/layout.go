@@ -187,7 +187,7 @@ func (w *walk) section(t *tag) {
 		}
 	}
 	w.sections, w.carried = kept, nil
-	if t.role != agreed && t.role != total || !t.isKnown() {
+	if t.role != agreed && t.role != total && t.role != price || !t.isKnown() {
 		t.role = ""
 	}
 }
@@ -204,24 +204,30 @@ func (w *walk) isLine(row *grid.Row) bool {
 	if w.columns != nil && w.header == nil && int(c.Column) >= w.first {
 		return false
 	}
-	return int(c.Column) <= w.edge || w.header == nil && !w.isOverHeader(row)
-}
-
-// isOverHeader reports whether a lone cell is set in from the next row, as one that heads some of its columns is.
-func (w *walk) isOverHeader(row *grid.Row) bool {
-	i, found := slices.BinarySearchFunc(w.sheet.Rows, row.Number+1, func(r grid.Row, n int) int { return r.Number - n })
-	return found && w.sheet.Rows[i].Cells[0].Column < row.Cells[0].Column
+	next := &grid.Row{Cells: row.Cells}
+	if i, found := slices.BinarySearchFunc(w.sheet.Rows, row.Number+1, func(r grid.Row, n int) int { return r.Number - n }); found {
+		next = &w.sheet.Rows[i]
+	}
+	// Under "Bidder", a cell that the next row leaves blank is that row's bidder, whether or not the case knows it.
+	if _, lists := w.columns[int(c.Column)].listed(); lists && w.header == nil && next.Cells[0].Column > c.Column && cell.HasFigure(next) && w.read(c.Text).isStrange() {
+		return false
+	}
+	// A cell that is set in from the next row heads some of its columns.
+	return int(c.Column) <= w.edge || w.header == nil && next.Cells[0].Column >= c.Column
 }
 
 func (w *walk) line(row *grid.Row, top bool) {
 	w.head()
 	t := w.tag(cell.Text(row.Cells), w.sheet.Place(row, int(row.Cells[0].Column)))
+	if t.lists[evaluator] && t.isStrange() && len(t.unknown) == 0 {
+		w.name(t, evaluator)
+	}
 	w.checkScale(t, "")
 	// Words that only mention a name do not take the place of a label that gave one.
 	if known := w.sections.names(); t.isKnown() || t.isNamed() && !cell.IsSentence(t.text) && known.or(t.names) != known {
 		w.section(t)
 	}
-	if row.Cells[0].Struck || !w.isHarmless(t.label) && (!top || !w.isTitle(t.label)) {
+	if title := top && w.isTitle(t.label) || w.columns == nil && w.isSubtitle(t.label); row.Cells[0].Struck || !title && !w.isHarmless(t.label) {
 		w.ask(t.text, t.at)
 	}
 	t.used, t.numbers, t.outOf = true, nil, ""
@@ -230,6 +236,9 @@ func (w *walk) line(row *grid.Row, top bool) {
 // isHeader reports whether a row has headings where a table has its values.
 func (w *walk) isHeader(row *grid.Row) bool {
 	if w.header != nil && w.isUnderHeader(row) {
+		return false
+	}
+	if w.header == nil && w.columns != nil && int(row.Cells[0].Column) < w.first && w.read(row.Cells[0].Text).role == comment {
 		return false
 	}
 	heads := w.columns == nil || w.header != nil
@@ -292,7 +301,8 @@ func (w *walk) head() {
 // findValues sets first. The corner of a table heads its labels, so a name there is about the whole table.
 func (w *walk) findValues() {
 	numbers := slices.Sorted(maps.Keys(w.columns))
-	if corner := w.columns[w.edge]; len(corner) > 0 && corner.names() != (names{}) {
+	listsLater := slices.ContainsFunc(numbers, func(n int) bool { _, ok := w.columns[n].listed(); return ok && n > w.edge+1 })
+	if corner := w.columns[w.edge]; !listsLater && (corner.names() != names{} || corner.role() == mark) {
 		for _, t := range corner {
 			w.section(t)
 		}
@@ -337,7 +347,7 @@ func (w *walk) row(row *grid.Row) {
 			own[n] = w.tagAt(row, c)
 			w.name(own[n], a)
 		case w.columns[n].role() == heading && (isFigure || w.isRepeated(c.Text)):
-		case n == w.edge && !isFigure, !isFigure && (n < w.first || w.columns == nil) && w.columns[n].role() != comment:
+		case !isFigure && (n < w.first || w.columns == nil) && !w.columns[n].holdsValues():
 			own[n] = w.tagAt(row, c)
 		default:
 			values = append(values, c)

@@ -158,16 +158,21 @@ func (f *file) isHarmless(l label) bool {
 	case l.text == tender.ScoringInstruction:
 		return true
 	case l.names[supplier] != "":
-		return len(l.unknown)+len(l.numbers) == 0
+		return len(l.unknown) == 0 && (len(l.numbers) == 0 || l.isNumbered())
 	case len(l.unknown) == 0:
 		return len(l.numbers) == 0 || l.outOf != "" || l.isNamed() || l.role == heading || vocabulary.Mean(reading.AsPassage, l.text).Is == reading.IsHarmless
 	}
 	return !l.isNamed() && vocabulary.Mean(reading.AsPassage, l.text).Is == reading.IsHarmless
 }
 
+// isSubtitle is isTitle for a later line, which must be mostly known words and must not speak of the marks or of anyone.
+func (f *file) isSubtitle(l label) bool {
+	return f.isTitle(l) && !l.isNamed() && (l.role == "" || l.role == heading) && 2*len(l.unknown) <= len(strings.Fields(notation.Words(l.text)))
+}
+
 // isTitle reports whether words are no sentence, name no bidder and give no verdict, as a tabulation's title must not.
 func (f *file) isTitle(l label) bool {
-	const longest, mostUnknown = 16, 3 // words
+	const longest, mostUnknown = 16, 2 // words
 	sentence := cell.IsSentence(l.text) && (len(l.unknown) > mostUnknown || strings.TrimRight(l.text, ".!?") != l.text)
 	return l.names[supplier] == "" && !sentence && len(strings.Fields(l.text)) <= longest && !strings.Contains(l.text, "=") &&
 		vocabulary.Mean(reading.AsValue, l.text).Is != reading.IsExcluded

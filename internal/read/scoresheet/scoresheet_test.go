@@ -95,6 +95,10 @@ var layouts = map[string]string{
 	"a comment beside each mark": "Supplier;Criterion;Ann Lee;Comment;Evaluator 2;Comment|ash;quality;8;Good;7,5;Fair|ash;key_staff;4;;3;|elm;quality;6;;5;|elm;key_staff;2;;1;",
 	"set in from the edge":       ",Scores|,Supplier,Criterion,Ann Lee,Evaluator 2|,ash,quality,8,7.5|,ash,key_staff,4,3|,elm,quality,6,5|,elm,key_staff,2,1",
 	"set in, with corners":       ",Ash,Ann Lee,Evaluator 2|,Quality,8,7.5|,Key staff,4,3|,Elm,Ann Lee,Evaluator 2|,Quality,6,5|,Key staff,2,1",
+	"labels on the right":        "Comments,Evaluator 2,Ann Lee,Criterion,Supplier|Good,7.5,８,quality,ash|,3,4E+00,key_staff,ash|,5,6,quality,elm|,1,2,key_staff,elm",
+	"numbered blocks under two titles": "Anytown tender evaluation|Panel meeting of 3 March 2026|Marks out of 10||Bidder 1: Ash|Score,Ann Lee,Evaluator 2|Quality,8,7.5|Key staff,4,3|" +
+		"Comments,Average,Good||Bidder 2: Elm|Score,Ann Lee,Evaluator 2|Quality,6,5|Key staff,2,1",
+	"numbered, signed and dated": "#,Supplier,Criterion,Ann Lee,Evaluator 2|1,ash,quality,8,7.5|2,ash,key_staff,4,3|3,elm,quality,6,5|4,elm,key_staff,2,1|,Signed,,A Lee,B Jones|,Date,,3/3/2026,4/3/2026",
 	"a description for each":     "Supplier,Criterion,Description,Ann Lee,Evaluator 2|ash,quality,How well,8,7.5|ash,key_staff,Who,4,3|elm,quality,How well,6,5|elm,key_staff,Who,2,1",
 }
 
@@ -150,6 +154,11 @@ func TestWhatIsNotUnderstoodIsQuoted(t *testing.T) {
 	for text, want := range map[string]string{
 		across + "||Elm is disqualified":                              "Elm is disqualified",
 		"Scores|Lower is better|" + across:                            "Lower is better",
+		"Scores|All scores to be halved|" + across:                    "halved",
+		"Lower scores are better|" + across:                           "Lower scores",
+		strings.Replace(across, "elm,q", "elm (-2),q", 1):             "elm (-2)",
+		across + "|elm,Price,5,5":                                     "5 (elm, Price",
+		strings.Replace(across, "|", "|,,Chair,Finance|", 1):          "Finance",
 		"Marks out of 20|" + across:                                   "out of 20",
 		"Ash withdrew|" + across:                                      "Ash withdrew",
 		"Case reference,roads-25|" + across:                           `for "roads-25"`,
@@ -191,6 +200,8 @@ func TestWhatCannotBeRightIsNamedWithItsPlace(t *testing.T) {
 		{"Evaluator 2", "Evaluator 4", `line 1, column D: "Evaluator 4" is not on the panel`},
 		{"Supplier,", "Evaluator: Mallory|Supplier,", `"Mallory" is not on the panel`},
 		{"elm,quality", "oak,quality", `line 4, column A: "oak" is not one supplier`},
+		{"elm,quality", "Oak Ltd,,,|,quality", `line 4, column A: "Oak Ltd" is not one supplier`},
+		{"Supplier,", "Evaluator 9|Supplier,", `"Evaluator 9" is not on the panel`},
 		{"elm,quality", "elm,safety", `line 4, column B: "safety" is not one criterion`},
 		{"elm,quality", "ash,quality", "gave ash 6 for quality here, and 8 at line 2, column C"},
 		{"Ann Lee,Evaluator 2", "Score,Total", "nothing says whose mark this is"},

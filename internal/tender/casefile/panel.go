@@ -61,7 +61,7 @@ func (p *parser) consensus(list *syntax.Node) {
 			p.failf(n.Get("reason"), "the record needs the reason for an agreed score; write it")
 		case i < 0:
 			p.failf(n.Get("criterion"), "evaluators mark no criterion %s; name one that they do, such as %s", notation.Quote(c.Criterion), marked[0].ID)
-		case p.c.Tabulation == nil && p.c.Rounds(c.Supplier) == nil:
+		case p.c.Tabulation == nil && !slices.ContainsFunc(p.c.Suppliers, func(s tender.Supplier) bool { return s.ID == c.Supplier }):
 			p.failf(n.Get("supplier"), "no supplier has the id %s; give the id of its entry", notation.Quote(c.Supplier))
 		case twin >= 0:
 			p.Addf(n, "a score for %s on %s is also agreed at %s; keep one", c.Supplier, c.Criterion, p.c.Consensus[twin].At)
