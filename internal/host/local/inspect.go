@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -29,6 +30,11 @@ func (h held) Get(context.Context, string) ([]byte, error) { return h, nil }
 // Inspect reads a file in the sandbox as a run would, and stores nothing. It is a tabulation if it holds several
 // bids, and otherwise one supplier's if it can be read so.
 func Inspect(ctx context.Context, c *work.Controller, past *history.Past, in Input, options run.Options) (*Inspection, error) {
+	return inspect(ctx, c, past, in, options, false)
+}
+
+// inspect takes a file that is thought to be one supplier's as such, if it can be read so.
+func inspect(ctx context.Context, c *work.Controller, past *history.Past, in Input, options run.Options, quotation bool) (*Inspection, error) {
 	data, err := admit.File(ctx, in.Folder, in.File)
 	if err != nil {
 		return nil, err
@@ -56,6 +62,16 @@ func Inspect(ctx context.Context, c *work.Controller, past *history.Past, in Inp
 		}
 		return &Inspection{files[0], a}, nil
 	}
+	asOffer := sync.OnceValues(func() (*Inspection, error) {
+		return read(func(a *run.Admission, s *tender.Source) {
+			a.Case.Suppliers = []tender.Supplier{{ID: a.Case.ID, Source: s, Unnamed: true}}
+		})
+	})
+	if quotation {
+		if single, err := asOffer(); err != nil || single.File.Failure == "" {
+			return single, err
+		}
+	}
 	table, err := read(func(a *run.Admission, s *tender.Source) { a.Case.Tabulation = s })
 	if err != nil {
 		return nil, err
@@ -63,9 +79,7 @@ func Inspect(ctx context.Context, c *work.Controller, past *history.Past, in Inp
 	if all := table.File.Tabulations; len(all) > 1 || len(all) == 1 && len(all[0].Offers) > 1 {
 		return table, nil
 	}
-	single, err := read(func(a *run.Admission, s *tender.Source) {
-		a.Case.Suppliers = []tender.Supplier{{ID: a.Case.ID, Source: s, Unnamed: true}}
-	})
+	single, err := asOffer()
 	switch {
 	case err != nil || single.File.Failure == "":
 		return single, err

@@ -19,9 +19,9 @@ type Reader struct {
 // Reader returns one that shares the runner's sandbox.
 func (r *Runner) Reader() Reader { return Reader{r.Controller, r.past} }
 
-// Read is Inspect for a file in memory.
-func (r Reader) Read(ctx context.Context, tenant run.Tenant, name string, data []byte) (*offer.File, error) {
-	found, err := Inspect(ctx, r.Controller, r.Past, Input{Tenant: tenant, Folder: held(data), File: name}, run.Options{})
+// Read is a purchase.Reader.
+func (r Reader) Read(ctx context.Context, tenant run.Tenant, name string, data []byte, quotation bool) (*offer.File, error) {
+	found, err := inspect(ctx, r.Controller, r.Past, Input{Tenant: tenant, Folder: held(data), File: name}, run.Options{}, quotation)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
+	"github.com/bidproof/bidproof/internal/tender"
 )
 
 const (
@@ -160,6 +161,22 @@ func unmarkedSuccessor(ctx context.Context, reports store.Store, s *run.Summary)
 	}
 	err = group.Wait()
 	return cmp.Or(later...), err
+}
+
+// LastOf returns the last published run of the case with an id, or "".
+func LastOf(ctx context.Context, reports store.Store, t run.Tenant, caseID string) (run.ID, error) {
+	a := run.Admission{Case: tender.Case{File: "case", ID: caseID}}
+	var now run.Summary
+	now.Tenant, now.Started = t, time.Now()
+	before, _, err := around(ctx, reports, &now, a.Identity("").Purchase)
+	if err != nil {
+		return "", err
+	}
+	last, err := firstPublished(ctx, reports, t, before)
+	if last == nil || !last.own {
+		return "", err
+	}
+	return last.run, err
 }
 
 // Latest returns the run that stands in the place of s, which may be s itself.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/record/history"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/web/index"
@@ -29,8 +30,8 @@ func (s *Service) desk(ctx context.Context, tenant string, change bool) (*index.
 		err = s.Terms(ctx).NoUpload
 	}
 	if read := desk.Reader; read != nil {
-		desk.Reader = func(ctx context.Context, tenant run.Tenant, name string, data []byte) (*offer.File, error) {
-			found, err := read(ctx, tenant, name, data)
+		desk.Reader = func(ctx context.Context, tenant run.Tenant, name string, data []byte, quotation bool) (*offer.File, error) {
+			found, err := read(ctx, tenant, name, data, quotation)
 			if err != nil && problemOf(err).Status != http.StatusBadRequest {
 				s.Log.WarnContext(ctx, "a file is kept, but could not be given to a reader", "error", err)
 			}
@@ -84,6 +85,19 @@ func (s *Service) Purchase(ctx context.Context, tenant, id string) (*Standing, e
 	}
 	_ = book.Freshen(ctx) // a draft can be worked on even where the index cannot be brought up to date
 	return standing(book, p), nil
+}
+
+// Rival returns the standing run that has a purchase's reference and is not the purchase's own, or nil. It is only advice.
+func (s *Service) Rival(ctx context.Context, p *Standing) *index.Run {
+	book, err := s.book(ctx, string(p.Tenant))
+	if err != nil || p.Bare() {
+		return nil
+	}
+	id, _ := history.LastOf(ctx, book.Store, p.Tenant, p.Reference())
+	if id == "" || id == lastRun(book, p.Purchase) {
+		return nil
+	}
+	return book.Listed(id)
 }
 
 // Purchases returns a page of those of a tenant, or of Every, newest first, and where the next page starts.

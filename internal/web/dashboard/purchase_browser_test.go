@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
 	"github.com/bidproof/bidproof/internal/web/dashboard"
 	"github.com/bidproof/bidproof/test/browser"
@@ -108,4 +110,61 @@ func TestABuyerGoesFromAPileOfQuotationsToAnAward(t *testing.T) {
 	tab.Open(r.url + "/purchases")
 	tab.Reads("tbody", "Office furniture", "Alder Ltd", "2,900.00")
 	tab.Audit("purchases")
+}
+
+func TestARefusedFileOrCaseCostsNoOther(t *testing.T) {
+	t.Parallel()
+	r, tab := newRig(t, dashboard.Config{}), browser.New(t)
+	files := localtest.Workstations()
+	files[`bad\name.csv`], files["case.yaml"] = "x", "# Agreed with finance.\n"+strings.Replace(files["case.yaml"], "125000", "plenty", 1)
+	dir := files.Write(t)
+	tab.Open(r.url)
+	localtest.Publish(t, r.runner, localtest.Workstations())
+	tab.Load(browser.Attach(field("files"), in(dir, "case.yaml", `bad\name.csv`)...))
+	tab.Reads("#refused", "backslash")
+	tab.Reads("#problems", "northstar.json is missing", "harbor.json is missing", `Budget: "plenty"`)
+	tab.Audit("purchase-problems")
+
+	tab.Load(browser.Attach(field("replace:harbor.json"), in(dir, "harbor.json")...), browser.Click("#evaluate"))
+	tab.Load(browser.Attach(field("files"), in(dir, "northstar.json")...))
+	tab.Load(browser.Click("#problems a"))
+	tab.Do(browser.Set(field("requirements/budget"), "125000"))
+	tab.Load(browser.Click("#save"))
+	tab.Reads("#rival", "same reference")
+	evaluate(tab, "Northstar")
+	if text := r.get(http.StatusOK, browser.Eval[string](tab, `document.querySelector("#case").pathname`)).body; text != "# Agreed with finance.\n"+localtest.Workstations()["case.yaml"] {
+		t.Errorf("the case became\n%s", text)
+	}
+	if browser.Eval[bool](tab, `!!document.querySelector("#rival")`) {
+		t.Error("the purchase's own run is taken for another's")
+	}
+	tab.Load(browser.Click("aside > details summary"), browser.Click("#delete"))
+	tab.Reads("main", "Drop the files")
+}
+
+func TestATabulationIsToldFromAQuotationAndOneContractCanTakeRules(t *testing.T) {
+	t.Parallel()
+	r, tab := newRig(t, dashboard.Config{}), browser.New(t)
+	tab.Open(r.url)
+	tab.Load(chromedp.Evaluate[chromedp.Void](`{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File(["contract,supplier,price\nroad,Oak,$90\nroad,Elm,$100\nbridge,Oak,$70\nbridge,Elm,$60\n"], "letting.csv"));
+		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}))}`))
+	tab.Reads(".bid-files", "Table of bids", "2 contracts")
+	tab.Reads("#sheet", "show only $")
+	tab.Audit("purchase-table")
+	page := tab.URL()
+	tab.Load(browser.Click("#evaluate"))
+	tab.Reads("tbody", "road", "bridge")
+
+	tab.Open(page)
+	tab.Load(browser.Set(field("contract"), "road"), browser.Click("#save"))
+	tab.Load(rule("adjustments"))
+	tab.Do(browser.Type(field("suppliers/0/excluded"), "No bid bond"))
+	tab.Audit("form-adjustments")
+	evaluate(tab, "Elm USD 100.00")
+	standing := r.get(http.StatusOK, "/api/tenants/default/runs?superseded=false").body
+	if strings.Count(standing, `"case_id":"road"`) != 1 || strings.Count(standing, `"case_id":"bridge"`) != 1 {
+		t.Errorf("each contract should have one run that stands: %s", standing)
+	}
 }

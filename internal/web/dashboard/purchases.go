@@ -31,6 +31,20 @@ type purchasesPage struct {
 	Next      string
 }
 
+// home is the purchases, unless the address asks for runs or the store has only those.
+func (s *server) home(runs handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if r.URL.RawQuery != "" {
+			return runs(w, r)
+		}
+		shelf, err := s.Service.Books(r.Context(), api.Every)
+		if found, _, _ := s.Service.Purchases(r.Context(), api.Every, "", 1); len(found) == 0 && (err != nil || len(shelf) > 0) {
+			return runs(w, r)
+		}
+		return s.purchases(w, r)
+	}
+}
+
 func (s *server) purchases(w http.ResponseWriter, r *http.Request) error {
 	return s.showPurchases(w, r, r.URL.Query().Get("tenant"), nil)
 }
@@ -78,6 +92,8 @@ type purchasePage struct {
 	Problems []purchase.Placed
 	// Unsaved is what a form held that was opened too long ago.
 	Unsaved []string
+	// Rival is a run that the purchase did not make, and that its next would replace.
+	Rival *index.Run
 }
 
 // Troubled reports whether a form has a problem to show.
@@ -125,6 +141,7 @@ func (s *server) purchase(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) showPurchase(w http.ResponseWriter, r *http.Request, body *purchasePage, problem error) {
+	body.Rival = s.Service.Rival(r.Context(), body.Standing)
 	name, p := "purchase", &page{Title: body.Title(), Body: body, Section: "purchases"}
 	if body.Sheet.Name != purchase.BidsForm().Name {
 		if name, p.Title = "form-"+body.Sheet.Name, body.Sheet.Title+" · "+p.Title; s.pages[name] == nil {

@@ -60,7 +60,7 @@ func New(c Config) http.Handler {
 	private := http.NewServeMux()
 	private.Handle(apiRoot+"/", http.StripPrefix(apiRoot, c.Service.Handler()))
 	for pattern, page := range map[string]handler{
-		"GET /{$}":                            s.list(list{"runs", "Runs", api.RunParameters, runs}),
+		"GET /{$}":                            s.home(s.list(list{"runs", "Runs", api.RunParameters, runs})),
 		"GET /queue":                          s.list(list{"queue", "Queue", "status after", s.queue}),
 		"GET /totals":                         s.list(list{"totals", "Totals", api.TotalParameters, totals}),
 		"GET /suppliers":                      s.list(list{"suppliers", "Suppliers", api.SupplierParameters, suppliers}),

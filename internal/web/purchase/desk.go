@@ -26,8 +26,9 @@ type Store interface {
 	Remove(ctx context.Context, key string) error
 }
 
-// A Reader reads one file in the sandbox, as a tabulation if it holds several bids.
-type Reader func(ctx context.Context, tenant run.Tenant, name string, data []byte) (*offer.File, error)
+// A Reader reads one file in the sandbox, as a tabulation if it holds several bids. One that is thought
+// to be a quotation is tried as one first.
+type Reader func(ctx context.Context, tenant run.Tenant, name string, data []byte, quotation bool) (*offer.File, error)
 
 // ErrNotFound is for a purchase, or a file of one.
 var ErrNotFound = errors.New("there is no such purchase or file")

@@ -8,9 +8,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/syntax"
@@ -25,6 +27,8 @@ type Document struct {
 
 	top     *yaml.Node
 	changed bool
+	// review parses Text once.
+	review func() (tender.Case, []casefile.Problem)
 }
 
 // NewDocument takes a file that holds keys with values, in YAML or, by its name, in JSON.
@@ -47,6 +51,7 @@ func (d *Document) load() error {
 	if err != nil {
 		return err
 	}
+	d.review = sync.OnceValues(func() (tender.Case, []casefile.Problem) { return casefile.Review(d.Name, []byte(d.Text)) })
 	d.top = &yaml.Node{Kind: yaml.DocumentNode}
 	var written yaml.Node
 	if !d.isJSON() && yaml.Unmarshal([]byte(d.Text), &written) == nil && len(written.Content) == 1 {

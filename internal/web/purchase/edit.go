@@ -183,6 +183,9 @@ func (e *Edit) UseAs(name string, use Use) error {
 	case entry.Use == use:
 		return nil
 	}
+	if entry.File != nil && use != Unused {
+		entry.File.Found = nil // it is read again as what it is
+	}
 	switch e.release(entry); use {
 	case Quotation:
 		e.Case.Set(Path("suppliers", e.Case.Len("suppliers"), "source"), name)

@@ -4,6 +4,9 @@ import (
 	"slices"
 )
 
+// maxChoices is the most bids that each row offers as a list. With more, a name is typed.
+const maxChoices = 100
+
 func adjustmentsForm() Form {
 	return Form{
 		Name: "adjustments", Title: "Exclusions and preferences",
@@ -25,7 +28,9 @@ func adjustmentsForm() Form {
 			}
 			for i, row := range part.Rows {
 				part.Rows[i].Label = others[i].Label
-				row.Fields[3].Choices = slices.Concat([]Choice{{"", "No other bid"}}, others[:i], others[i+1:])
+				if len(others) <= maxChoices {
+					row.Fields[3].Choices = slices.Concat([]Choice{{"", "No other bid"}}, others[:i], others[i+1:])
+				}
 			}
 			return []Part{part}
 		},

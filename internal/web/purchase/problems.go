@@ -3,8 +3,6 @@ package purchase
 import (
 	"fmt"
 	"strings"
-
-	"github.com/bidproof/bidproof/internal/tender/casefile"
 )
 
 // A Problem stops a purchase from being evaluated.
@@ -23,14 +21,12 @@ func (p *Purchase) Problems() []Problem {
 			all = append(all, Problem{At: e.At, Message: e.Name + " is missing; add the file, or remove it from the list"})
 		}
 	}
-	_, found := casefile.Review(p.Case.Name, []byte(p.Case.Text))
+	_, found := p.Case.review()
 	for _, f := range found {
 		all = append(all, Problem{Path(f.Path...), f.Line, f.Text})
 	}
-	for _, e := range p.Entries() {
-		if e.Use == Unused && p.Bare() { // with a case, the run itself asks about it
-			all = append(all, Problem{Message: e.Name + " is not used, and may hold a bid; remove it, or make it a purchase of its own"})
-		}
+	for _, name := range p.spare() {
+		all = append(all, Problem{Message: name + " is not used, and may hold a bid; say what it is, or remove it"})
 	}
 	switch n := len(p.Contracts()); {
 	case p.Table() == "" && p.Case.Len("suppliers") == 0:

@@ -17,7 +17,6 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 	"github.com/bidproof/bidproof/internal/tender"
-	"github.com/bidproof/bidproof/internal/tender/casefile"
 )
 
 const schema = "bidproof/purchase/1"
@@ -110,7 +109,7 @@ func (p *Purchase) found(name string) Finding {
 
 // Parsed returns the case, as far as it can be read.
 func (p *Purchase) Parsed() tender.Case {
-	c, _ := casefile.Review(p.Case.Name, []byte(p.Case.Text))
+	c, _ := p.Case.review()
 	return c
 }
 

@@ -38,7 +38,7 @@ func newRig(t *testing.T, files ...string) *rig {
 	s, err := folder.Open(r.dir)
 	r.must(err)
 	t.Cleanup(func() { _ = s.Close() })
-	r.Desk = purchase.Desk{Store: s, Tenant: "acme", Reader: func(_ context.Context, _ run.Tenant, _ string, data []byte) (*offer.File, error) {
+	r.Desk = purchase.Desk{Store: s, Tenant: "acme", Reader: func(_ context.Context, _ run.Tenant, _ string, data []byte, _ bool) (*offer.File, error) {
 		if r.read.Store(string(data), true); strings.HasPrefix(string(data), "table") {
 			return &offer.File{Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: "Oak"}, {Name: "Elm"}}}}}, nil
 		}
@@ -123,6 +123,13 @@ func TestEachDroppedFileGetsAUse(t *testing.T) {
 		if got := newRig(t, files...).uses(); got != want {
 			t.Errorf("%q gives %s, want %s", files, got, want)
 		}
+	}
+}
+
+func TestAFileThatMayBeABidIsNotLeftOutInSilence(t *testing.T) {
+	r := newRig(t, "q.pdf", "Oak", "t.csv", "table", "Thumbs.db", "x")
+	if p := r.Problems(); len(p) != 1 || !strings.HasPrefix(p[0].Message, "t.csv is not used") {
+		t.Errorf("the problems are %+v", p)
 	}
 }
 

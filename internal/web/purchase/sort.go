@@ -11,7 +11,6 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
-	"github.com/bidproof/bidproof/internal/stage/admit"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -50,7 +49,8 @@ func (e *Edit) Add(files []Incoming) error {
 		}
 	}
 	if e.adopt(); !listed {
-		e.sort(slices.DeleteFunc(fresh, func(name string) bool { return e.entry(name).Use != Unused || len(admit.Bids([]string{name})) == 0 }))
+		spare := e.spare()
+		e.sort(slices.DeleteFunc(fresh, func(name string) bool { return !slices.Contains(spare, name) }))
 	}
 	return nil
 }
@@ -131,7 +131,9 @@ func (e *Edit) inspect(name string) (*offer.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.desk.Reader(e.ctx, e.Tenant, name, data)
+	// One file among several, or one that was said to be a quotation, most likely is one.
+	quotation := name != e.Table() && (e.Case.Len("suppliers") > 0 || len(e.Files) > 1)
+	return e.desk.Reader(e.ctx, e.Tenant, name, data, quotation)
 }
 
 func findingOf(read *offer.File) *Finding {

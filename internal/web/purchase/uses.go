@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/stage/admit"
 )
 
 // A Use is what a purchase does with a file.
@@ -33,9 +34,13 @@ type Entry struct {
 // Entries returns the tabulation and the quotations in the case's order, and then the other files.
 func (p *Purchase) Entries() (all []Entry) {
 	named := map[string]bool{"": true}
+	held := map[string]*File{}
+	for i, f := range p.Files {
+		held[f.Name] = &p.Files[i]
+	}
 	add := func(use Use, at string) {
 		if name := p.fileAt(at); !named[name] {
-			all, named[name] = append(all, Entry{name, use, at, p.File(name)}), true
+			all, named[name] = append(all, Entry{name, use, at, held[name]}), true
 		}
 	}
 	add(Tabulation, p.tableAt())
@@ -63,6 +68,16 @@ func (p *Purchase) supporting() []string {
 		paths = append(paths, Path("score_sheets", i))
 	}
 	return paths
+}
+
+// spare returns the unused files that could be bids.
+func (p *Purchase) spare() (names []string) {
+	for _, e := range p.Entries() {
+		if e.Use == Unused {
+			names = append(names, e.Name)
+		}
+	}
+	return admit.Bids(names)
 }
 
 func (p *Purchase) entry(name string) Entry {

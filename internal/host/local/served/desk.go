@@ -10,11 +10,11 @@ import (
 
 // Desk implements api.Backend.
 func (f *Folder) Desk(tenant run.Tenant) purchase.Desk {
-	return purchase.Desk{Store: f.Inbox, Tenant: tenant, Reader: func(ctx context.Context, tenant run.Tenant, name string, data []byte) (*offer.File, error) {
+	return purchase.Desk{Store: f.Inbox, Tenant: tenant, Reader: func(ctx context.Context, tenant run.Tenant, name string, data []byte, quotation bool) (*offer.File, error) {
 		runner, err := f.sharedRunner(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return runner.Reader().Read(ctx, tenant, name, data)
+		return runner.Reader().Read(ctx, tenant, name, data, quotation)
 	}}
 }

@@ -4,8 +4,12 @@
   let changed = false;
 
   // Files are sent as soon as they are chosen, or dropped anywhere on the page.
+  const send = (input) => {
+    input.classList.add("sent");
+    input.form.requestSubmit();
+  };
   for (const input of document.querySelectorAll("[data-send]")) {
-    input.addEventListener("change", () => input.files.length && input.form.requestSubmit());
+    input.addEventListener("change", () => input.files.length && send(input));
   }
   for (const button of document.querySelectorAll("[data-plain]")) button.hidden = true;
   const zone = document.querySelector(".drop");
@@ -21,7 +25,7 @@
     event.preventDefault();
     const input = zone.querySelector("input");
     input.files = event.dataTransfer.files;
-    input.form.requestSubmit();
+    send(input);
   });
 
   // A form that is on its way says so.
