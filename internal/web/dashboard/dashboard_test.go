@@ -39,7 +39,7 @@ const form, settle = "application/x-www-form-urlencoded", `{"awards": ["alder"],
 
 func TestARunGoesFromUploadToDecisionThroughTheAPI(t *testing.T) {
 	r := newRig(t, dashboard.Config{})
-	r.shows("/", "No runs yet")
+	r.shows("/runs", "No runs yet")
 	r.shows("/api/tenants/-/totals", `"runs":0`)
 	chairs := r.upload("default", "case.yaml", tie())[0]
 	r.shows(route(chairs), `"verified":true`, `"codes":["tie"`, `"inputs/bids/alder.json"`)

@@ -39,6 +39,6 @@ func TestWhereUsersCannotBeToldApartTheOwnerHasAToken(t *testing.T) {
 	r.send(http.StatusUnauthorized, http.MethodPost, "/signin", form, "token=")
 	cookie := r.send(http.StatusSeeOther, http.MethodPost, "/signin", form, "token="+owner.Token).Cookies()[0]
 	for _, r.header = range []http.Header{{"Cookie": {cookie.Name + "=" + cookie.Value}}, {"Authorization": {"Bearer " + owner.Token}}} {
-		r.shows("/", "No runs yet")
+		r.shows("/runs", "No runs yet")
 	}
 }
