@@ -64,7 +64,7 @@ func Read(r tender.Scoring, name string, g grid.Grid) (*offer.ScoreSheet, error)
 		f.checkWords(t)
 	}
 	if !slices.ContainsFunc(f.headings, func(t *tag) bool { return t.isNamed() }) && f.err == nil {
-		return nil, errors.New("no table in it names a bidder, a criterion or an evaluator of this case; write their names as the case has them, or use the sheet that `bidproof init` writes")
+		return nil, errors.New("no table in it names a bidder, a criterion or an evaluator of this case; write their names as the case has them, or use a blank score sheet (`bidproof init`)")
 	}
 	return &f.sheet, f.err
 }
@@ -100,7 +100,7 @@ func (f *file) ask(text string, at offer.Place) {
 	switch n := len(f.sheet.Unread); {
 	case slices.ContainsFunc(f.sheet.Unread, func(p offer.Passage) bool { return p.At == at && p.Text == clip(text) }):
 	case n == maxPassages:
-		f.fail(at, "more than %d cells up to here are not marks, comments or headings; remove them, or use the sheet that `bidproof init` writes", maxPassages)
+		f.fail(at, "more than %d cells up to here are not marks, comments or headings; remove them, or use a blank score sheet (`bidproof init`)", maxPassages)
 	default:
 		f.sheet.Unread = append(f.sheet.Unread, offer.Passage{Text: clip(text), At: at})
 	}

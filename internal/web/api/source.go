@@ -38,7 +38,7 @@ func only(r *http.Request, allowed string) (url.Values, error) {
 func (s *Service) unshown(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(err, source.ErrNoSandbox):
-		s.Log.WarnContext(ctx, "a file was not shown; `bidproof doctor` says what the sandbox lacks", "error", err)
+		s.Log.WarnContext(ctx, "a file was not shown; see what the sandbox lacks (`bidproof doctor`)", "error", err)
 		return Refuse(http.StatusNotImplemented, "%v; download the original to look at it", source.ErrNoSandbox)
 	case errors.Is(err, source.ErrNoPlace):
 		return Refuse(http.StatusNotFound, "none of the files has such a place")

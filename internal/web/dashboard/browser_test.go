@@ -24,7 +24,7 @@ func TestAnAnalystNeedsNoTerminal(t *testing.T) {
 	tab.Load(browser.Click("#report"))
 	tab.Reads("table", hostile)
 
-	tab.Open(r.url)
+	tab.Open(r.url + "/runs")
 	tab.Reads("tbody", "rfp-001")
 	tab.Load(browser.Set("[name=status]", "needs_review"), browser.Type("[name=q]", "birch\r"))
 	if rows := browser.Eval[string](tab, `[...document.querySelectorAll("tbody th a")].map(a => a.textContent).join()`); rows != "chairs" {
@@ -41,7 +41,7 @@ func TestAnAnalystNeedsNoTerminal(t *testing.T) {
 	tab.Reads("main", "Nothing is waiting")
 
 	tab.Do(chromedp.EmulateViewport(360, 700))
-	for page, want := range map[string]string{r.url: hostile, r.url + "/suppliers": hostile, chairs: hostile, r.url + "/totals": "9,600.00", r.url + "/queue": "rfp-001"} {
+	for page, want := range map[string]string{r.url + "/runs": hostile, r.url + "/suppliers": hostile, chairs: hostile, r.url + "/totals": "9,600.00", r.url + "/queue": "rfp-001"} {
 		tab.Open(page)
 		tab.Reads("main", want)
 		if browser.Eval[bool](tab, `document.documentElement.scrollWidth > innerWidth || !!document.querySelector("main img")`) {
