@@ -24,9 +24,10 @@ type Difference struct {
 
 // Diff compares an earlier run with a later one.
 func Diff(a, b *Run) Difference {
+	same := a.renamedFor(&b.Comparison)
 	d := Difference{
 		Schema: "bidproof/diff/1",
-		Files:  changesIn(a, b, files), Rules: changesIn(a, b, rules, needs), Offers: changesIn(a, b, offers), Results: changesIn(a, b, outcome, allocation, reasons, scenarios),
+		Files:  changesIn(a, b, files), Rules: changesIn(a, b, rules, needs), Offers: changesIn(same, b, offers), Results: changesIn(same, b, outcome, allocation, reasons, scenarios),
 	}
 	if len(d.Rules) > 0 { // else any change to the requirements is only one of wording
 		d.Rules = changesIn(a, b, requirements, rules)
@@ -98,6 +99,21 @@ func successor(c *award.Comparison, id string) string {
 		}
 	}
 	return id
+}
+
+// renamedFor gives each bid the id of the offer that revises it in a later comparison, so that one supplier's rounds are compared.
+func (r *Run) renamedFor(later *award.Comparison) *Run {
+	own := *r
+	own.Comparison.Lots = slices.Clone(r.Comparison.Lots)
+	for _, o := range labelled(&own.Comparison) {
+		o.Suppliers = slices.Clone(o.Suppliers)
+		for i := range o.Suppliers {
+			if id := successor(later, o.Suppliers[i].ID); id != o.Suppliers[i].ID && r.Comparison.Bid(id) == nil {
+				o.Suppliers[i].ID = id
+			}
+		}
+	}
+	return &own
 }
 
 func (s side) name(id string) string { return deref(s.Bid(id)).Name }
