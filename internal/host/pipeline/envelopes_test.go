@@ -7,7 +7,9 @@ import (
 	awss3 "github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/compare"
 	"github.com/bidproof/bidproof/internal/host/local/localtest"
+	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/s3"
@@ -67,6 +69,14 @@ func TestOnlyThePricesOfBidsThatPassedReachABucket(t *testing.T) {
 	if admitted := r.admit(execution(deployment.Upload{Key: key, Version: version})); admitted.Rejection == nil || !strings.Contains(admitted.Rejection.Error.Message, "panel.csv has changed") {
 		t.Errorf("changed marks: %s", encode(admitted))
 	}
+
+	r.pod = "forger"
+	forged := r.finish(r.cases(r.submit(twoEnvelopes(), "case.yaml", run.Options{Opens: first.RunID}), func(c *run.Claim) string {
+		c.Facts.Readings[1].ScoreSheet.Scores[0].Mark = new(money.FromInt(10))
+		c.Comparison = expect.Must(compare.Bids(*c.Facts))
+		return encode(c)
+	})[0])
+	r.wantStatus(forged.RunID, "the marks are not those that run "+string(first.RunID))
 
 	second := r.finish(r.later(r.submit(twoEnvelopes(), "case.yaml", run.Options{Opens: first.RunID}))[0])
 	if v := r.verify(second.RunID, r.env.SigningKey); v.Comparison.Total.String() != passingPrice+".00" || v.Admission.Opening.Run != first.RunID {

@@ -71,7 +71,10 @@ func (p *Past) Ranking(ctx context.Context, t run.Tenant, id run.ID) (*Ranking, 
 		}
 		return json.Unmarshal(data, into)
 	}
-	return r, cmp.Or(read(run.AdmissionFile, &r.Admission), read(run.ComparisonFile, &r.Comparison))
+	var facts award.Facts
+	err = cmp.Or(read(run.AdmissionFile, &r.Admission), read(run.ComparisonFile, &r.Comparison), read(run.FactsFile, &facts))
+	r.Marks = run.MarksIn(&facts)
+	return r, err
 }
 
 // OpenedBefore returns the latest run of an admission's purchase that showed prices, or "".

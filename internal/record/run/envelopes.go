@@ -11,6 +11,21 @@ import (
 type Opening struct {
 	Run         ID     `json:"run_id"`
 	Attestation string `json:"attestation"`
+	// Marks is MarksIn that run's facts. The same sheets give others only to a reader that lies, or that has been upgraded.
+	Marks string `json:"marks"`
+}
+
+// MarksIn returns a digest of the marks that were read from score sheets.
+func MarksIn(facts *award.Facts) string {
+	var all []string
+	for _, file := range facts.Readings {
+		for i := 0; file.ScoreSheet != nil && i < len(file.ScoreSheet.Scores); i++ {
+			if s := file.ScoreSheet.Scores[i]; s.Mark != nil {
+				all = append(all, award.Digest(s.Supplier, s.Criterion, s.Evaluator, s.Mark.Trim().String()))
+			}
+		}
+	}
+	return award.Digest(slices.Sorted(slices.Values(all))...)
 }
 
 // Seal returns the digest of a price file that stays unread, or "".

@@ -17,7 +17,8 @@ import (
 
 // Ranking returns the run as one whose prices are to be opened.
 func (r *Run) Ranking() *history.Ranking {
-	return &history.Ranking{Opening: run.Opening{Run: r.Summary.RunID, Attestation: r.Digest}, Admission: r.Admission, Comparison: r.Comparison}
+	opening := run.Opening{Run: r.Summary.RunID, Attestation: r.Digest, Marks: run.MarksIn(&r.Facts.Facts)}
+	return &history.Ranking{Opening: opening, Admission: r.Admission, Comparison: r.Comparison}
 }
 
 // Openable verifies a run, and fails unless its prices may be opened.

@@ -45,6 +45,9 @@ func Sources(a *run.Admission, claim *run.Claim) error {
 			return fmt.Errorf("no confined process is recorded for %s", in.Name)
 		}
 	}
+	if o := a.Opening; o != nil && o.Marks != run.MarksIn(claim.Facts) {
+		return fmt.Errorf("the marks are not those that run %s signed; if bidproof has been upgraded since, evaluate the case again", o.Run)
+	}
 	if m := a.Amendment; m != nil && len(m.Contracts) > 0 && !slices.Contains(m.Contracts, claim.Contract()) {
 		return fmt.Errorf("contract %.100q is not among those that were answered", claim.Contract())
 	}
