@@ -29,7 +29,7 @@ var unlinked = map[string][]string{
 	"cmd/bidproof":   parsers,
 	"lambdas/*":      parsers,
 	"podworker":      parsers,
-	"podworker/*":    {"net/http", "modernc.org", "github.com/aws", "k8s.io"},
+	"podworker/*":    {"net/http", "github.com/ncruces", "github.com/aws", "k8s.io"},
 	"deploy/gateway": {"internal/read", "internal/award", "internal/report", "internal/explain"},
 }
 
@@ -125,11 +125,11 @@ func TestTheRulesFindPlantedFaults(t *testing.T) {
 		{ImportPath: "cmd/bidproof", Deps: []string{"internal/read/protocol"}},
 		{ImportPath: "lambdas/admit", Deps: []string{"internal/read"}},
 		{ImportPath: "podworker", Deps: []string{"internal/read/protocol", "internal/read/grid"}},
-		{ImportPath: "podworker/role", Deps: []string{"internal/read", "modernc.org/sqlite"}},
+		{ImportPath: "podworker/role", Deps: []string{"internal/read", "github.com/ncruces/go-sqlite3"}},
 	}
 	want := []string{
 		"internal/record/run imports internal/explain/model", "internal/util is in no subject",
-		"lambdas/admit links internal/read", "no program is deploy/gateway", "podworker links internal/read/grid", "podworker/role links modernc.org/sqlite",
+		"lambdas/admit links internal/read", "no program is deploy/gateway", "podworker links internal/read/grid", "podworker/role links github.com/ncruces/go-sqlite3",
 	}
 	if diff := cmp.Diff(want, append(outOfOrder(planted), wronglyLinked(planted)...)); diff != "" {
 		t.Error(diff)

@@ -73,7 +73,7 @@ func (p *pipeline) apiDefinition() object {
 	paths := object{}
 	for _, route := range api.Routes() {
 		part := deployment.API
-		if slices.Contains([]string{deployment.DecideRoute, deployment.AnswerRoute, deployment.PackRoute}, route.Pattern) {
+		if slices.Contains([]string{deployment.DecideRoute, deployment.AnswerRoute, deployment.DeclareRoute, deployment.PackRoute}, route.Pattern) {
 			part = deployment.Decide
 		}
 		method, path, _ := strings.Cut(strings.Replace(route.Pattern, "...}", "+}", 1), " ")

@@ -36,7 +36,8 @@ func TestEveryRouteIsAuthenticatedAndOnlyDecideDecides(t *testing.T) {
 					}
 				}
 				function := "api"
-				if routes++; strings.HasSuffix(path, "/decisions") || strings.HasSuffix(path, "/answers") || strings.HasSuffix(path, "/pack") {
+				if routes++; strings.HasSuffix(path, "/decisions") || strings.HasSuffix(path, "/answers") || strings.HasSuffix(path, "/pack") ||
+					strings.HasSuffix(path, "/declarations") && method == "post" {
 					function = "decide"
 				}
 				if !slices.Equal(kinds, []string{want}) || !strings.HasSuffix(route.Integration.URI, s.cfg.Named(function)+"/invocations") {
@@ -65,7 +66,7 @@ func TestUnderIAMATenantInvokesOnlyItsOwnRoutes(t *testing.T) {
 		"GET/tenants/default/runs/r": "tenant-default", "POST/tenants/default/uploads": "tenant-default",
 		"GET/tenants/default-two/runs/r": "", "GET/tenants/other/runs/r/files/GET/tenants/default/x": "", "GET/tenants/-/runs": "",
 		"PATCH/tenants/default/purchases/p/case": "tenant-default", "DELETE/tenants/default-two/purchases/p": "", "POST/tenants/default/runs/r/purchase": "tenant-default",
-		"POST/tenants/default/runs/r/decisions": "", "POST/tenants/default/runs/r/answers": "",
+		"POST/tenants/default/runs/r/decisions": "", "POST/tenants/default/runs/r/answers": "", "POST/tenants/default/declarations": "",
 		"GET/tenants/default/runs/r/pack": "tenant-default", "PUT/tenants/default/buyer": "",
 	} {
 		if got := whoMay(t, example, "execute-api:Invoke", example.cfg.ARN("execute-api", "${Api}/api/"+route)); got != want {

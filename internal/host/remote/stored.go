@@ -77,6 +77,11 @@ func (r *Run) Answer(ctx context.Context, reply audit.Reply) (run.ID, error) {
 	return started.Batch, nil
 }
 
+// Declare has the deployment keep a declaration in the name of this user's AWS identity.
+func (c *Client) Declare(ctx context.Context, d run.Declaration) (*run.Declaration, error) {
+	return post[run.Declaration](ctx, c.Run(""), deployment.DeclareRoute, d.By, d)
+}
+
 func post[Out, In any](ctx context.Context, r *Run, route, by string, in In) (*Out, error) {
 	if by != "" {
 		return nil, run.Errorf(run.InvalidInput, "a deployment names who decides or answers by their AWS identity; give no name (`--by`)")

@@ -19,8 +19,9 @@ const (
 
 // The routes of the API that go to Decide. They are authorised by path, and so by tenant.
 const (
-	DecideRoute = "POST /tenants/{tenant}/runs/{run}/decisions"
-	AnswerRoute = "POST /tenants/{tenant}/runs/{run}/answers"
+	DecideRoute  = "POST /tenants/{tenant}/runs/{run}/decisions"
+	AnswerRoute  = "POST /tenants/{tenant}/runs/{run}/answers"
+	DeclareRoute = "POST /tenants/{tenant}/declarations"
 	// PackRoute takes no right to decide.
 	PackRoute = "GET /tenants/{tenant}/runs/{run}/pack"
 )
@@ -48,7 +49,7 @@ func TenantRoutes(t ident.Tenant, mayDecide bool) []string {
 		routes = append(routes, method+own+"/purchases/*")
 	}
 	if mayDecide {
-		routes = append(routes, "POST"+own+"/runs/*/decisions", "POST"+own+"/runs/*/answers", "PUT"+own+"/buyer")
+		routes = append(routes, "POST"+own+"/runs/*/decisions", "POST"+own+"/runs/*/answers", "PUT"+own+"/buyer", "POST"+own+"/declarations")
 	}
 	return routes
 }

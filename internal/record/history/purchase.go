@@ -256,7 +256,7 @@ func unmarkedDecided(ctx context.Context, reports store.Store, s *run.Summary, p
 	if err != nil {
 		return "", err
 	}
-	keys = slices.DeleteFunc(keys, func(key string) bool { return strings.HasPrefix(key, s.Tenant.DecisionCopies("")) })
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.HasPrefix(key, s.Tenant.DecidedDir()+"/date=") })
 	found := make([]run.ID, min(len(keys), maxUnmarked))
 	var group errgroup.Group
 	group.SetLimit(parallelReads)

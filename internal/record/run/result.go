@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/evidence"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // The formats of a result line and of a stored summary.
@@ -75,6 +76,7 @@ type Summary struct {
 	Finished     time.Time      `json:"finished"`
 	Budget       *money.Decimal `json:"budget,omitempty"`
 	Estimate     *money.Decimal `json:"estimate,omitempty"`
+	BidDate      offer.When     `json:"bid_date,omitempty"`
 	ChecksPassed int            `json:"checks_passed"`
 	ModelTokens  int            `json:"model_tokens"`
 }

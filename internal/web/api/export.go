@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
@@ -33,7 +34,6 @@ func export(allowed string, rows func(index.Shelf, Query, func([]string))) handl
 		w.Header().Set("Content-Disposition", attachment(r.URL.Path))
 		fmt.Fprint(w, byteOrderMark)
 		out := csv.NewWriter(w)
-		q.Limit = math.MaxInt32
 		rows(shelf, q, func(cells []string) { _ = out.Write(cells) }) // only a caller who has gone can fail it
 		out.Flush()
 		return nil
@@ -55,7 +55,7 @@ func text[T ~string](s T) string {
 	return out.String()
 }
 
-func amount(a *index.Amount) string {
+func amount(a *money.Decimal) string {
 	if a == nil {
 		return ""
 	}
@@ -64,7 +64,7 @@ func amount(a *index.Amount) string {
 
 func cause(r *index.Run) run.Error { return *cmp.Or(r.Error, &run.Error{}) }
 
-// runColumns are fixed, since a program may load them by position. All but amounts and counts go through text.
+// runColumns keep their places, since a program may load them by position. All but amounts and counts go through text.
 var runColumns = []struct {
 	header string
 	cell   func(r *index.Run) string
@@ -87,6 +87,10 @@ var runColumns = []struct {
 	{"model_tokens", func(r *index.Run) string { return strconv.Itoa(r.ModelTokens) }},
 	{"error_code", func(r *index.Run) string { return text(cause(r).Code) }},
 	{"error", func(r *index.Run) string { return text(cause(r).Message) }},
+	{"superseded", func(r *index.Run) string { return strconv.FormatBool(r.Superseded) }},
+	{"damaged", func(r *index.Run) string { return strconv.FormatBool(r.Damaged) }},
+	{"bid_date", func(r *index.Run) string { return text(r.BidDate) }},
+	{"currency_declared_by", func(r *index.Run) string { return text(r.CurrencyBy) }},
 }
 
 func runRows(shelf index.Shelf, q Query, row func([]string)) {
@@ -95,28 +99,35 @@ func runRows(shelf index.Shelf, q Query, row func([]string)) {
 		cells[i] = column.header
 	}
 	row(cells)
-	runs, _ := shelf.List(q.Query)
-	for _, r := range runs {
-		for i, column := range runColumns {
-			cells[i] = column.cell(r)
+	q.Limit = maxPageSize // a book answers nobody else while it makes a page
+	for more := true; more; more = q.After.String() != "" {
+		var runs []*index.Run
+		runs, q.After = shelf.List(q.Query)
+		for _, r := range runs {
+			for i, column := range runColumns {
+				cells[i] = column.cell(r)
+			}
+			row(cells)
 		}
-		row(cells)
 	}
 }
 
-// totalRows gives a period's counts on its first row only, so that a column can be summed.
+// totalRows gives a period's counts on its first row only. The last period is the total of the others.
 func totalRows(shelf index.Shelf, q Query, row func([]string)) {
 	const counts = "runs recommended needs_review no_award invalid failed decided single_bid awards awards_unpriced milliseconds model_tokens"
 	row(strings.Fields("period " + counts + " currency awards_in_currency awarded awards_with_baseline baseline saved"))
-	for _, t := range shelf.Totals(q.Span, q.Per).Periods {
+	totals := shelf.Totals(q.Span, q.Per)
+	totals.Total.Period = "total"
+	for _, t := range append(totals.Periods, &totals.Total) {
 		var cells []string
 		for _, n := range []int{t.Runs, t.Recommended, t.NeedsReview, t.NoAward, t.Invalid, t.Failed, t.Decided, t.SingleBid, t.Awards, t.Unpriced, t.Milliseconds, t.ModelTokens} {
 			cells = append(cells, strconv.Itoa(n))
 		}
-		for i := range cmp.Or(len(t.Sums), 1) {
+		all := t.AllSums()
+		for i := range cmp.Or(len(all), 1) {
 			sums := make([]string, 6)
-			if i < len(t.Sums) {
-				s := t.Sums[i]
+			if i < len(all) {
+				s := all[i]
 				sums = []string{text(s.Currency), strconv.Itoa(s.Awards), s.Awarded.String(), strconv.Itoa(s.Compared), s.Baseline.String(), s.Saved.String()}
 			}
 			row(slices.Concat([]string{t.Period}, cells, sums))
@@ -126,13 +137,13 @@ func totalRows(shelf index.Shelf, q Query, row func([]string)) {
 }
 
 func supplierRows(shelf index.Shelf, q Query, row func([]string)) {
-	row([]string{"supplier", "bids", "wins", "lost"})
-	suppliers, _ := shelf.Suppliers(q.Text, q.Per, 0, q.Limit)
+	row([]string{"supplier", "bids", "wins", "lost", "open"})
+	suppliers, _ := shelf.Suppliers(q.Text, q.Per, 0, math.MaxInt32)
 	for _, s := range suppliers {
 		var reasons []string
 		for _, code := range slices.Sorted(maps.Keys(s.Lost)) {
 			reasons = append(reasons, fmt.Sprintf("%s:%d", code, s.Lost[code]))
 		}
-		row([]string{text(s.Name), strconv.Itoa(s.Bids), strconv.Itoa(s.Wins), text(strings.Join(reasons, " "))})
+		row([]string{text(s.Name), strconv.Itoa(s.Bids), strconv.Itoa(s.Wins), text(strings.Join(reasons, " ")), strconv.Itoa(s.Open)})
 	}
 }

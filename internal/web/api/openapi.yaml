@@ -24,15 +24,19 @@ paths:
       summary: Runs, newest first. The review queue is status=needs_review&decided=false&superseded=false
       parameters:
         - &tenants {name: tenant, in: path, required: true, schema: {type: string}, description: "A tenant. On bidproof serve, - is all that you may see"}
-        - &q {name: q, in: query, schema: {type: string}, description: "Words that must all occur in the ids, description, suppliers' names or cause"}
+        - &q {name: q, in: query, schema: {type: string}, description: "A run's id or its first 8 digits, or else words that must all occur in the case's id, description, suppliers' names or cause"}
         - &status {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
-        - &supplier {name: supplier, in: query, schema: {type: string}, description: "A bidder's whole name, in any case, spacing and punctuation"}
+        - &decision {name: decision, in: query, schema: &kind {enum: [accepts, settles, overrides]}, description: The kind of the last decision}
+        - &supplier {name: supplier, in: query, schema: {type: string}, description: "A bidder's whole name, in any case, spacing and punctuation, or else words of one"}
         - &flag {name: flag, in: query, schema: {type: string}, description: The code of a doubt or a flag}
         - &batch {name: batch, in: query, schema: {type: string}}
+        - &currency {name: currency, in: query, schema: {type: string}, description: "A code; none, for a total with no currency; or declared"}
         - &decided {name: decided, in: query, schema: {type: boolean}, description: false picks runs with a report and no decision}
         - &superseded {name: superseded, in: query, schema: {type: boolean}}
+        - &counted {name: per, in: query, schema: {enum: [run, case], default: run}, description: case leaves out the runs whose outcome the totals per case leave out}
         - &from {name: from, in: query, schema: {type: string, format: date}}
         - &to {name: to, in: query, schema: {type: string, format: date}, description: The last day that is included}
+        - &dated {name: dated, in: query, schema: {enum: [run, bids], default: run}, description: "With bids, from and to go by the day under which a run is totalled"}
         - {name: after, in: query, schema: {type: string}, description: The value of next from the page before}
         - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
       responses:
@@ -42,14 +46,14 @@ paths:
     get:
       operationId: exportRuns
       summary: Every run that the filters pick
-      parameters: [*tenants, *q, *status, *supplier, *flag, *batch, *decided, *superseded, *from, *to]
+      parameters: [*tenants, *q, *status, *decision, *supplier, *flag, *batch, *currency, *decided, *superseded, *counted, *from, *to, *dated]
       responses: &csv
         "200": {description: "UTF-8 with a byte order mark. Text that a spreadsheet would run gets a leading '", content: {text/csv: {schema: {type: string}}}}
         default: *problem
   /tenants/{tenant}/totals:
     get:
       operationId: getTotals
-      summary: Totals by month, or by day if the runs lie within 31 days
+      summary: Totals by month, or by day if the runs lie within 31 days. A run counts on its bid_date, or else on the day that it started
       parameters:
         - *tenants
         - *from
@@ -67,7 +71,7 @@ paths:
   /tenants/{tenant}/totals.csv:
     get:
       operationId: exportTotals
-      summary: A row for each period and currency, with the period's counts on its first
+      summary: A row for each period and currency, with the period's counts on its first. The last period is total
       parameters: [*tenants, *from, *to, *per]
       responses: *csv
   /tenants/{tenant}/suppliers:
@@ -89,6 +93,24 @@ paths:
       summary: Every supplier
       parameters: [*tenants, *name, *per]
       responses: *csv
+  /tenants/{tenant}/declarations:
+    get:
+      operationId: listDeclarations
+      summary: Every declaration that was made, oldest first
+      parameters: [*tenants]
+      responses:
+        "200":
+          description: The declarations
+          content: {application/json: {schema: {type: object, required: [declarations], properties: {declarations: {type: array, items: {$ref: "#/components/schemas/Declaration"}}}}}}
+        default: *problem
+    post:
+      operationId: declare
+      summary: Join two spellings of one firm, or give a currency to runs that have none, in lists and totals. It takes the right to decide
+      parameters: [{name: tenant, in: path, required: true, schema: {type: string}}]
+      requestBody: {required: true, content: &declaration {application/json: {schema: {$ref: "#/components/schemas/Declaration"}}}}
+      responses:
+        "201": {description: The declaration, content: *declaration}
+        default: *problem
   /tenants/{tenant}/runs/{run}:
     get:
       operationId: getRun
@@ -420,7 +442,9 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         started: &time {type: string, format: date-time}
         finished: *time
+        bid_date: {type: string, format: date, description: Where the files give one}
         currency: *text
+        currency_declared_by: {type: string, description: "Only in lists, where the files name no currency"}
         total: &amount {$ref: "#/components/schemas/Amount"}
         saving: *amount
         saving_against: {enum: [budget, estimate]}
@@ -429,11 +453,21 @@ components:
           items:
             type: object
             required: [name, won]
-            properties: {name: *text, won: &yes {type: boolean}, lost: &texts {type: array, items: *text}}
+            properties:
+              name: *text
+              same_as: {type: string, description: "Only in lists. The firm of which name was declared a spelling"}
+              won: &yes {type: boolean}
+              lost: &texts {type: array, items: *text}
+              why: {type: string, description: The first failure of a bid that lost}
+              price: *amount
+              rank: {type: integer, description: An award in lots has none}
+              lots: {type: integer, description: "How many it priced, of which price is the sum"}
+              lots_won: {type: integer}
+              awarded: *amount
         codes: *texts
         error: {type: object, required: [code, message], properties: {code: *text, message: *text}}
         decisions: &count {type: integer, minimum: 0}
-        decision: &kind {enum: [accepts, settles, overrides]}
+        decision: *kind
         model_tokens: *count
         superseded: {type: boolean, description: "Only in lists. A later run replaces it; for a decided run, a later decided one"}
         damaged: {type: boolean, description: "Only in lists. The attestation does not list this summary, or a decision was changed or removed"}
@@ -632,10 +666,11 @@ components:
         sums:
           type: array
           description: One for each currency
-          items:
+          items: &sum
             type: object
             required: [currency, awards, awarded, awards_with_baseline, baseline, saved]
             properties: {currency: *text, awards: *count, awarded: *amount, awards_with_baseline: *count, baseline: *amount, saved: *amount}
+        no_currency: *sum
     Totals:
       type: object
       required: [total, periods]
@@ -658,6 +693,17 @@ components:
               wins: *count
               open: {type: integer, description: "Bids that have neither won nor lost, since their run waits for a person"}
               lost: {type: object, additionalProperties: *count}
+    Declaration:
+      type: object
+      description: It is about a supplier or about runs, and takes the place of earlier ones about the same
+      properties:
+        supplier: {type: string, description: A bidder's whole name}
+        same_as: {type: string, description: "The firm under which supplier is to count. Without it, supplier counts on its own again"}
+        runs: {type: array, maxItems: 500, items: *id}
+        currency: {type: string, description: "That of runs. Without it, they have none again"}
+        by: {type: string, description: Who declares. Give it only over a folder with no authentication}
+        at: {type: string, format: date-time, readOnly: true}
+        schema: {const: bidproof/declaration/1, readOnly: true}
     Batch:
       type: object
       required: [batch_id, tenant, done, runs]

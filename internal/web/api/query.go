@@ -8,22 +8,29 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
 
-const pageSize, maxPageSize = 50, 500
+const pageSize, maxPageSize, maxSearch = 50, 500, 300
 
 // Statuses lists those of a run.
 func Statuses() []award.Status {
 	return []award.Status{award.Recommended, award.NeedsReview, award.NoAward, award.Invalid, award.Failed, award.TechnicalRanked}
 }
 
+// DecisionKinds lists those of a decision.
+func DecisionKinds() []run.DecisionKind {
+	return []run.DecisionKind{run.Accepts, run.Settles, run.Overrides}
+}
+
 // The parameters that each kind of route takes.
 const (
-	runFilters         = "q status supplier flag batch decided superseded from to"
+	runFilters         = "q status decision supplier flag batch currency decided superseded per from to dated"
 	RunParameters      = runFilters + " after limit"
 	TotalParameters    = "from to per"
 	supplierFilters    = "q per"
@@ -33,13 +40,12 @@ const (
 // A Query is what a URL asks for.
 type Query struct {
 	index.Query
-	Per    index.Unit
 	Offset int
 }
 
 var parameters = map[string]func(q *Query, value string) error{
-	"q":          func(q *Query, v string) error { q.Text = v; return nil },
-	"supplier":   func(q *Query, v string) error { q.Supplier = v; return nil },
+	"q":          func(q *Query, v string) error { return words(&q.Text, v) },
+	"supplier":   func(q *Query, v string) error { return words(&q.Supplier, v) },
 	"batch":      func(q *Query, v string) (err error) { q.Batch, err = run.ParseID(v); return err },
 	"after":      func(q *Query, v string) (err error) { q.After, err = index.ParseCursor(v); return err },
 	"from":       func(q *Query, v string) error { return date(&q.From, v) },
@@ -47,9 +53,22 @@ var parameters = map[string]func(q *Query, value string) error{
 	"limit":      func(q *Query, v string) error { return number(&q.Limit, v, 1, maxPageSize) },
 	"offset":     func(q *Query, v string) error { return number(&q.Offset, v, 0, 1e9) },
 	"status":     func(q *Query, v string) error { return oneOf(&q.Status, v, Statuses()) },
+	"decision":   func(q *Query, v string) error { return oneOf(&q.Decision, v, DecisionKinds()) },
 	"decided":    func(q *Query, v string) error { return boolean(&q.Decided, v) },
 	"superseded": func(q *Query, v string) error { return boolean(&q.Superseded, v) },
 	"per":        func(q *Query, v string) error { return oneOf(&q.Per, v, []index.Unit{index.PerRun, index.PerCase}) },
+	"dated": func(q *Query, v string) error {
+		q.ByDay = v == "bids"
+		return oneOf(&v, v, []string{"run", "bids"})
+	},
+	"currency": func(q *Query, v string) error {
+		if q.Currency = v; v == index.NoCurrency || v == index.DeclaredCurrency {
+			return nil
+		}
+		code, err := money.ParseCurrency(v)
+		q.Currency = string(code)
+		return err
+	},
 	"flag": func(q *Query, v string) error {
 		var codes []award.Code
 		for _, info := range Flags() {
@@ -92,6 +111,13 @@ func ParseQuery(values url.Values, allowed string) (q Query, err error) {
 		return q, Refuse(http.StatusBadRequest, "the dates run backwards, from %s to %s; swap them", q.From.Format(time.DateOnly), q.To.Format(time.DateOnly))
 	}
 	return q, nil
+}
+
+func words(into *string, value string) error {
+	if *into = value; utf8.RuneCountInString(value) > maxSearch {
+		return fmt.Errorf("search for at most %d characters", maxSearch)
+	}
+	return nil
 }
 
 func date(into *time.Time, value string) (err error) {

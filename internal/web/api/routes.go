@@ -34,6 +34,8 @@ func Routes() []Route {
 		{"GET /tenants/{tenant}/totals.csv", export(TotalParameters, totalRows)},
 		{"GET /tenants/{tenant}/suppliers", listing(SupplierParameters, listSuppliers)},
 		{"GET /tenants/{tenant}/suppliers.csv", export(supplierFilters, supplierRows)},
+		{"GET /tenants/{tenant}/declarations", listing("", listDeclarations)},
+		{"POST /tenants/{tenant}/declarations", (*Service).postDeclaration},
 		{"GET /tenants/{tenant}/runs/{run}", (*Service).getRun},
 		{"GET /tenants/{tenant}/runs/{run}/files/{name...}", (*Service).Download},
 		{"GET /tenants/{tenant}/runs/{run}/pack", (*Service).DownloadPack},

@@ -113,16 +113,17 @@ var contracts = map[string][]struct {
 	"GET /openapi.yaml": {{status: 200, answer: "openapi: 3.1.0…"}},
 	"GET /tenants/{tenant}/runs": {
 		{query: "limit=1", status: 200, answer: `{"runs":[{"run_id":"SECOND","batch_id":"SECOND","tenant":"default","case_id":"rfp-001","status":"recommended",…` +
-			`"currency":"USD","total":"120000.00","saving":"5000.00","saving_against":"budget","bids":[{"name":"Northstar","won":true},…` +
-			`{"name":"Harbor","won":false,"lost":["late_delivery"]}…"decisions":0,"model_tokens":0}],"next":"…_SECOND"}`},
+			`"currency":"USD","total":"120000.00","saving":"5000.00","saving_against":"budget","bids":[{"name":"Northstar","won":true,"price":"120000.00","rank":1},…` +
+			`{"name":"Harbor","won":false,"lost":["late_delivery"],"why":"…","price":"…"}…"decisions":0,"model_tokens":0}],"next":"…_SECOND"}`},
 		{query: "superseded=true&decided=false", status: 200, answer: `{"runs":[{"run_id":"FIRST",…"superseded":true}]}`},
 		{query: "q=nowhere", status: 200, answer: `{"runs":[]}`},
 		{query: "staus=failed", status: 400, answer: `{"message":"\"staus\" is not a parameter here; use any of: q status …"}`},
 	},
 	"GET /tenants/{tenant}/runs.csv": {
 		{query: "superseded=false", status: 200, answer: "\uFEFFstarted,tenant,run_id,case_id,description,status,decision,awarded_to,currency,total,saving," +
-			"saving_against,bids,codes,milliseconds,model_tokens,error_code,error\n" +
-			"…Z,default,SECOND,rfp-001,,recommended,,Northstar,USD,120000.00,5000.00,budget,3,lowest_bid_excluded only_valid_bid,…,0,,"},
+			"saving_against,bids,codes,milliseconds,model_tokens,error_code,error,superseded,damaged,bid_date,currency_declared_by\n" +
+			"…Z,default,SECOND,rfp-001,,recommended,,Northstar,USD,120000.00,5000.00,budget,3,lowest_bid_excluded only_valid_bid,…,0,,,false,false,,"},
+		{query: "superseded=true", status: 200, answer: "…\n…,FIRST,…,true,false,,"},
 		{query: "limit=1", status: 400, answer: "…"},
 	},
 	"GET /tenants/{tenant}/totals": {
@@ -134,12 +135,18 @@ var contracts = map[string][]struct {
 	},
 	"GET /tenants/{tenant}/totals.csv": {{query: "per=case", status: 200, answer: "\uFEFFperiod,runs,recommended,needs_review,no_award,invalid,failed,decided," +
 		"single_bid,awards,awards_unpriced,milliseconds,model_tokens,currency,awards_in_currency,awarded,awards_with_baseline,baseline,saved\n" +
-		"…,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00"}},
+		"…,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00\ntotal,2,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00"}},
 	"GET /tenants/{tenant}/suppliers": {
 		{query: "limit=1", status: 200, answer: `{"suppliers":[{"name":"Northstar","bids":2,"wins":2,"lost":{}}],"more":true}`},
 		{query: "offset=2&per=case", status: 200, answer: `{"suppliers":[{"name":"Harbor","bids":1,"wins":0,"lost":{"late_delivery":1}}],"more":false}`},
 	},
-	"GET /tenants/{tenant}/suppliers.csv": {{query: "q=ced", status: 200, answer: "\uFEFFsupplier,bids,wins,lost\nCedar,2,0,over_budget:2"}},
+	"GET /tenants/{tenant}/suppliers.csv": {{query: "q=ced", status: 200, answer: "\uFEFFsupplier,bids,wins,lost,open\nCedar,2,0,over_budget:2,0"}},
+	"GET /tenants/{tenant}/declarations":  {{status: 200, answer: `{"declarations":[]}`}},
+	"POST /tenants/{tenant}/declarations": {
+		{body: `{"supplier": "Cedar", "same_as": "Harbor"}`, status: 201, answer: `{"supplier":"Cedar","same_as":"Harbor"}`},
+		{body: `{"supplier": "Ceder", "same_as": "Harbor"}`, status: 400, answer: "…no supplier has bid as…"},
+		{body: `{"runs": ["00000000000000000000"], "currency": "EUR"}`, status: 404, answer: "…no such tenant, run…"},
+	},
 	"GET /tenants/{tenant}/runs/{run}": {{status: 200, answer: `{"run":{"run_id":"SECOND",…"summary":{"schema":"bidproof/summary/1",…` +
 		`"verification":{"verified":true,"key_id":"…"},"decisions":[],"files":["admission.json",…"inputs/harbor.json",…]}`}},
 	"GET /tenants/{tenant}/runs/{run}/files/{name...}": {{status: 200, answer: localtest.Workstations()["harbor.json"]}},
@@ -235,9 +242,12 @@ func TestEachRouteKeepsItsContractAndItsTenant(t *testing.T) {
 			_ = json.NewEncoder(w).Encode(api.Batch{ID: ids[0]})
 			return
 		}
+		if w.WriteHeader(http.StatusCreated); strings.HasSuffix(request.URL.Path, "/declarations") {
+			_, _ = io.Copy(w, request.Body)
+			return
+		}
 		var choice audit.Choice
 		_ = json.NewDecoder(request.Body).Decode(&choice) // the answer shows what arrived
-		w.WriteHeader(http.StatusCreated)
 		_ = json.NewEncoder(w).Encode(run.Decision{RunID: ids[1], Kind: run.Overrides, Awards: map[string]string{}, Reason: choice.Reason})
 	}))
 	defer decider.Close()

@@ -33,6 +33,7 @@ type Backend interface {
 	Keys(ctx context.Context) ([]attest.PublicKey, error)
 	Terms(c Caller) Terms
 	Decide(ctx context.Context, dir audit.Dir, tenant run.Tenant, choice audit.Choice) (*audit.Decision, error)
+	Declare(ctx context.Context, tenant run.Tenant, d run.Declaration) (*run.Declaration, error)
 	// Answer starts the batch that makes a run again with a reply, and returns its id.
 	Answer(ctx context.Context, dir audit.Dir, tenant run.Tenant, reply audit.Reply) (run.ID, error)
 	// Submit starts a batch and returns its id. It closes the upload when it no longer needs it.

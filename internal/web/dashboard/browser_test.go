@@ -35,6 +35,7 @@ func TestAnAnalystNeedsNoTerminal(t *testing.T) {
 	tab.Reads("select", hostile)
 	tab.Load(browser.Click("article summary"), browser.Set("[name=award]", "*=alder"),
 		browser.Type("[name=by]", "Tender board"), browser.Type("[name=reason]", "Drawn by <b>lot</b>"), browser.Click("button.primary"))
+	tab.Load(browser.Click(".done a"))
 	tab.Reads(".decision", "Drawn by <b>lot</b>")
 	tab.Reads("#award", hostile)
 	tab.Open(r.url + "/queue?status=needs_review")

@@ -196,6 +196,7 @@ func TestATokenOpensOnlyItsOwnTenant(t *testing.T) {
 	as(reader)
 	chairs := r.upload("acme", "case.yaml", tie())[0]
 	r.send(http.StatusForbidden, http.MethodPost, route(chairs)+"/decisions", "", settle+"}")
+	r.send(http.StatusForbidden, http.MethodPost, "/api/tenants/acme/declarations", "", `{"supplier": "Birch"}`)
 
 	for _, become := range []func(string){as, signIn} {
 		become(rival)

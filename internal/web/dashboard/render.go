@@ -70,7 +70,9 @@ func (p *page) Export() string {
 	maps.DeleteFunc(query, func(name string, values []string) bool {
 		return values[0] == "" || slices.Contains([]string{"tenant", "after", "offset", "limit"}, name)
 	})
-	if p.Name != "runs" {
+	if p.Name == "runs" {
+		asShown(query)
+	} else {
 		query.Set("per", string(p.Per()))
 	}
 	return strings.TrimSuffix(path.Join(apiRoot, "tenants", url.PathEscape(tenant), p.Name+".csv")+"?"+query.Encode(), "?")

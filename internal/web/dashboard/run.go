@@ -23,6 +23,8 @@ type decisionForm struct {
 	Earlier []audit.Decision
 	// Sent is what a refused attempt held.
 	Sent url.Values
+	// Queue is the parameters of the page of the queue from which the form was reached, if it was.
+	Queue string
 }
 
 // Chosen reports whether an option starts out selected: as it was sent, or else as last decided, or else
@@ -84,7 +86,7 @@ func (s *server) openRun(r *http.Request, id string) (runPage, error) {
 		return runPage{}, err
 	}
 	body := runPage{Detail: detail, Form: decisionForm{
-		Terms: s.Service.Terms(ctx), Run: detail.Run, Summary: detail.Summary, Earlier: detail.Decisions, Sent: r.PostForm,
+		Terms: s.Service.Terms(ctx), Run: detail.Run, Summary: detail.Summary, Earlier: detail.Decisions, Sent: r.PostForm, Queue: r.FormValue("queue"),
 	}}
 	for _, name := range detail.Files {
 		if strings.HasPrefix(name, run.InputsDir+"/") {
@@ -118,6 +120,6 @@ func (s *server) decide(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return s.showRun(w, r, s.Service.Explain(ctx, err))
 	}
-	http.Redirect(w, r, runURL(detail.Run), http.StatusSeeOther)
+	http.Redirect(w, r, afterDeciding(detail.Run, form.Get("queue")), http.StatusSeeOther)
 	return nil
 }

@@ -25,15 +25,29 @@ type Book struct {
 	reading sync.Mutex // held while the store is read; it guards the scanner
 	scanner
 
-	mu sync.RWMutex
+	mu sync.Mutex
 	ledger
+}
+
+// A Shelf is the books that one caller may see.
+type Shelf []*Book
+
+// locked yields each book while it holds its lock.
+func (s Shelf) locked(yield func(*Book) bool) {
+	visit := func(b *Book) bool {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return yield(b)
+	}
+	for i := 0; i < len(s) && visit(s[i]); i++ {
+	}
 }
 
 // New returns an empty book, which Refresh fills. cache may be nil.
 func New(s Store, tenant run.Tenant, cache Cache) *Book {
 	return &Book{
 		Tenant: tenant, Store: s, ledger: newLedger(),
-		scanner: scanner{cache: cache, days: map[string]*day{}, now: time.Now},
+		scanner: scanner{cache: cache, days: map[string]*day{}, stale: map[run.ID]int{}, now: time.Now},
 	}
 }
 
@@ -41,72 +55,28 @@ func New(s Store, tenant run.Tenant, cache Cache) *Book {
 func (b *Book) Note(runs ...*Run) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.enter(runs)
-}
-
-// A Lineage is how a run stands among the others.
-type Lineage struct {
-	// Latest stands in the run's place, and is nil unless it was replaced.
-	Latest *Run
-	// Decided is an earlier run whose decision stands while this one has none.
-	Decided *Run
-	// Others are the other runs of its purchase, newest first.
-	Others []*Run
-	// Namesake is a recent run of another purchase that goes by the same name, and was kept beside this one.
-	Namesake *Run
-}
-
-// maxNamesakeSearch is how many of the runs before one are searched for its namesake.
-const maxNamesakeSearch = 5000
-
-// Lineage returns that of a run with a report.
-func (b *Book) Lineage(id run.ID) (l Lineage) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	r := b.runs[id]
-	if r == nil || r.Purchases == nil {
-		return l
-	}
-	runs := b.related(r.Purchases[0], map[run.ID]bool{})
-	s := succeed(runs)
-	for next := s.next[r]; next != nil; next = s.next[next] {
-		l.Latest = next
-	}
-	if r.Decisions == 0 && len(s.inForce[r]) > 0 {
-		l.Decided = s.inForce[r][0]
-	}
-	l.Others = slices.DeleteFunc(runs, func(other *Run) bool { return other == r })
-	slices.Reverse(l.Others)
-	all := b.lists[term{}]
-	before := place(all, r)
-	for _, other := range slices.Backward(all[max(0, before-maxNamesakeSearch):before]) {
-		if len(l.Others) == 0 && other.CaseID == r.CaseID && other.Error == nil && !other.Superseded {
-			l.Namesake = other
-			break
-		}
-	}
-	return l
+	b.enter(runs, nil)
 }
 
 // Damaged returns where the records are that are not as they were written. The caller must not change the list.
 func (b *Book) Damaged() []string {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	return slices.Clip(b.damaged)
 }
 
 // Has reports whether a run is in the book.
 func (b *Book) Has(id run.ID) bool {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	return b.runs[id] != nil
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.db.run(id) != nil
 }
 
 // Listed returns a run that has a report, or nil.
 func (b *Book) Listed(id run.ID) *Run {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	if r := b.runs[id]; r != nil && r.Error == nil {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if r := b.db.run(id); r != nil && r.Error == nil {
 		return r
 	}
 	return nil

@@ -2,218 +2,199 @@ package index
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/record/run"
 )
 
-// A ledger keeps every list in order and every total up to date, so that a question costs only as much as its answer.
+// A ledger keeps the search and every total up to date, so that a question costs only as much as its answer.
 type ledger struct {
-	runs map[run.ID]*Run
-	// split has the batches that became several runs.
-	split map[run.ID]bool
-	// purchases has the runs with a report, under each of their Purchases.
-	purchases map[run.ID][]run.ID
-	// lists are oldest first.
-	lists           map[term][]*Run
-	sieves          sieves
-	perRun, perCase *account
-	damaged         []string
+	db       *database
+	declared declared
+	damaged  []string
 }
 
 func newLedger() ledger {
-	return ledger{
-		runs: map[run.ID]*Run{}, split: map[run.ID]bool{}, purchases: map[run.ID][]run.ID{}, lists: map[term][]*Run{},
-		perRun: newAccount(), perCase: newAccount(),
-	}
+	db := openDatabase()
+	check(db.conn.Exec(schema))
+	return ledger{db: db}
 }
 
-// A term names one of a ledger's lists. The zero term lists every run.
-type term struct{ field, value string }
-
-func (r *Run) terms() []term {
-	terms := []term{{}, {"status", string(r.Status)}, {"batch", string(r.Batch)}}
-	switch {
-	case r.Decisions > 0:
-		terms = append(terms, term{field: "decided"})
-	case r.Error == nil:
-		terms = append(terms, term{field: "open"}, term{"open", string(r.Status)})
-		if !r.Superseded {
-			terms = append(terms, term{"waiting", string(r.Status)})
-		}
-	}
-	for _, code := range r.Codes {
-		terms = append(terms, term{"flag", string(code)})
-	}
-	for _, bid := range r.Bids {
-		terms = append(terms, term{"supplier", bid.Key})
-	}
-	return terms
+// A stored run also has the fields that the API does not show.
+type stored struct {
+	Run
+	Purchases []run.ID `json:"purchases,omitempty"`
+	Repeat    bool     `json:"repeat,omitempty"`
 }
 
-func oldestFirst(a, b *Run) int {
-	if order := a.Started.Compare(b.Started); order != 0 {
-		return order
+func (s *stored) run() *Run {
+	if s == nil {
+		return nil
 	}
-	return cmp.Compare(a.ID, b.ID)
+	s.Run.Purchases, s.repeat = s.Purchases, s.Repeat
+	return &s.Run
 }
 
-func newestFirst(a, b *Run) int { return oldestFirst(b, a) }
-
-// place returns how many runs of a list are older than r.
-func place(list []*Run, r *Run) int {
-	i, _ := slices.BinarySearchFunc(list, r, oldestFirst)
-	return i
+func (d *database) run(id run.ID) *Run {
+	return first[stored](d, `SELECT body FROM runs WHERE id = ?`, id).run()
 }
 
-// An edit changes a ledger's runs first, and its lists and accounts once at the end.
+// An edit changes runs in memory, and writes them and their totals once at the end.
 type edit struct {
 	*ledger
-	// before has each changed run as the lists still hold it, or nil if they do not.
-	before map[run.ID]*Run
+	// before has each run that was looked at as the database holds it, and after as it should. Either is nil for none.
+	before, after map[run.ID]*Run
 }
 
-// enter gives the same ledger in whatever order and groups the runs arrive.
-func (l *ledger) enter(runs []*Run) {
-	e, touched := edit{l, map[run.ID]*Run{}}, []run.ID{}
+func (l *ledger) begin() *edit { return &edit{l, map[run.ID]*Run{}, map[run.ID]*Run{}} }
+
+func (e *edit) get(id run.ID) *Run {
+	if _, known := e.before[id]; !known {
+		e.before[id] = e.db.run(id)
+		e.after[id] = e.before[id]
+	}
+	return e.after[id]
+}
+
+// enter gives the same ledger in whatever order and groups the runs and the declarations arrive.
+func (l *ledger) enter(runs []*Run, declarations map[string]*run.Declaration) {
+	l.db.do(`BEGIN`)
+	defer l.db.do(`COMMIT`)
+	e := l.begin()
+	e.declare(declarations)
+	var touched []run.ID
 	for _, r := range runs {
-		if r.ID != r.Batch {
-			l.split[r.Batch] = true
-			if whole := l.runs[r.Batch]; whole != nil && whole.Error != nil {
-				e.set(r.Batch, nil)
+		if r.ID != r.Batch && l.db.do(`INSERT OR IGNORE INTO tabulations VALUES (?) RETURNING 1`, r.Batch) {
+			if whole := e.get(r.Batch); whole != nil && whole.Error != nil {
+				e.after[r.Batch] = nil
 			}
 		}
-		if l.isNews(r) {
-			e.set(r.ID, r)
-			touched = append(touched, r.Purchases...)
+		if !e.isNews(r) {
+			continue
+		}
+		e.after[r.ID], touched = l.declared.apply(r), append(touched, r.Purchases...)
+		for _, purchase := range r.Purchases {
+			l.db.do(`INSERT OR IGNORE INTO purchases VALUES (?, ?)`, purchase, r.ID)
 		}
 	}
 	seen := map[run.ID]bool{}
 	for _, purchase := range touched {
-		e.supersede(l.related(purchase, seen))
+		e.supersede(e.related(purchase, seen))
 	}
-	var added []*Run
-	for id, old := range e.before {
-		if old != nil {
-			l.remove(old)
-		}
-		if r := l.runs[id]; r != nil {
-			added = append(added, r)
-		}
-	}
-	slices.SortFunc(added, oldestFirst)
-	l.insert(added)
+	e.write()
 }
 
 // isNews prefers a report to a failure, a tabulation's runs to a failure of the whole, more decisions to fewer, and then word of damage.
-func (l *ledger) isNews(r *Run) bool {
-	old := l.runs[r.ID]
+func (e *edit) isNews(r *Run) bool {
+	old := e.get(r.ID)
 	if r.Error != nil {
-		return old == nil && !l.split[r.ID]
+		return old == nil && !e.db.do(`SELECT 1 FROM tabulations WHERE batch = ?`, r.ID)
 	}
 	return old == nil || old.Error != nil || old.Decisions < r.Decisions || old.Decisions == r.Decisions && r.Damaged && !old.Damaged
 }
 
-// set puts r in place of the run with an id, or with nil drops that run.
-func (e edit) set(id run.ID, r *Run) {
-	old := e.runs[id]
-	if _, changed := e.before[id]; !changed {
-		e.before[id] = old
-	}
-	if r == nil {
-		delete(e.runs, id)
-		return
-	}
-	if old == nil || old.Purchases == nil {
-		for _, purchase := range r.Purchases {
-			e.purchases[purchase] = append(e.purchases[purchase], id)
-		}
-	}
-	e.runs[id] = r
-}
-
-// related returns the runs of a purchase and of all that are linked to it, oldest first, unless it is among those seen.
-func (l *ledger) related(purchase run.ID, seen map[run.ID]bool) (runs []*Run) {
-	for queue := []run.ID{purchase}; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		for _, id := range l.purchases[queue[0]] {
-			runs, queue = append(runs, l.runs[id]), append(queue, l.runs[id].Purchases...)
-		}
-	}
-	slices.SortFunc(runs, oldestFirst)
-	return slices.Compact(runs)
-}
-
-// A succession says how related runs follow each other.
-type succession struct {
-	// next has the run that replaced each, and inForce the decided runs whose award stands as of each.
-	next    map[*Run]*Run
-	inForce map[*Run][]*Run
-	// overruled are the decided runs that a later decided one replaced.
-	overruled map[*Run]bool
-}
-
-// succeed takes runs oldest first.
-func succeed(runs []*Run) succession {
-	s, latest := succession{map[*Run]*Run{}, map[*Run][]*Run{}, map[*Run]bool{}}, map[run.ID]*Run{}
-	for _, r := range runs {
-		for _, purchase := range r.Purchases {
-			if before := latest[purchase]; before != nil && before.Batch != r.Batch {
-				s.next[before], s.inForce[r] = r, append(s.inForce[r], s.inForce[before]...)
-				delete(latest, purchase)
+// write takes each changed run out, and puts it in again.
+func (e *edit) write() {
+	a, removed, added := newAccounts(e.db), map[int64]*Run{}, map[int64]*Run{}
+	for _, id := range slices.Sorted(maps.Keys(e.after)) {
+		old, r := e.before[id], e.after[id]
+		if old != nil && old != r {
+			for row := range e.db.rows(`DELETE FROM runs WHERE id = ? RETURNING place`, id) {
+				removed[row.ColumnInt64(0)] = old
 			}
 		}
-		if latest[r.Purchases[0]] = r; r.Decisions > 0 {
-			for _, decided := range s.inForce[r] {
-				s.overruled[decided] = true
+		if r != nil && old != r {
+			place := r.Cursor().place()
+			for added[place] != nil || e.db.do(`SELECT 1 FROM runs WHERE place = ?`, place) {
+				place++
 			}
-			s.inForce[r] = []*Run{r}
+			added[place] = r
 		}
 	}
-	return s
-}
-
-// supersede works out which of some related runs are out of date, and which stand for their purchase.
-func (e edit) supersede(runs []*Run) {
-	s := succeed(runs)
-	for _, r := range runs {
-		superseded := s.next[r] != nil && (r.Decisions == 0 || s.overruled[r])
-		repeat := superseded || r.Decisions == 0 && len(s.inForce[r]) > 0
-		if superseded != r.Superseded || repeat != r.repeat {
-			changed := *r // a caller may be reading r
-			changed.Superseded, changed.repeat = superseded, repeat
-			e.set(r.ID, &changed)
+	// SQLite packs its pages, and FTS5 its segments, only where rows come in order.
+	places, words := slices.Sorted(maps.Keys(added)), map[string]bool{}
+	for _, place := range places {
+		r := added[place]
+		e.db.do(`INSERT INTO runs VALUES (?, ?, ?, ?)`, place, r.ID, r.Decisions-one(r.Error != nil), &stored{*r, r.Purchases, r.repeat})
+		a.count(r, +1)
+	}
+	for _, place := range slices.Sorted(maps.Keys(removed)) {
+		r := removed[place]
+		e.db.do(`INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)`, place, strings.Join(append(r.facets(), r.words()...), " "))
+		a.count(r, -1)
+	}
+	for _, place := range places {
+		own := added[place].words()
+		e.db.do(`INSERT INTO search (rowid, tokens) VALUES (?, ?)`, place, strings.Join(append(added[place].facets(), own...), " "))
+		for _, word := range own {
+			words[word] = true
 		}
 	}
+	e.db.learn(words)
+	a.write()
 }
 
-func (l *ledger) remove(r *Run) {
-	for _, t := range r.terms() {
-		if i, found := slices.BinarySearchFunc(l.lists[t], r, oldestFirst); found {
-			l.lists[t] = slices.Delete(l.lists[t], i, i+1)
-		}
+// An entry names one row of the tallies or of the suppliers.
+type entry struct {
+	per Unit
+	key string
+}
+
+// accounts are the rows of totals that an edit changes.
+type accounts struct {
+	db        *database
+	tallies   map[entry]*Tally
+	suppliers map[entry]*Supplier
+}
+
+func newAccounts(db *database) accounts {
+	return accounts{db, map[entry]*Tally{}, map[entry]*Supplier{}}
+}
+
+const monthLength = len("2026-03")
+
+// count adds a run in both units, or with a sign of -1 takes it out again.
+func (a accounts) count(r *Run, sign int) {
+	if r.Error == nil && r.Decisions == 0 {
+		a.db.do(`INSERT INTO undecided VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET runs = runs + excluded.runs`, r.Status, r.Superseded, sign)
 	}
-	l.count(r, -1)
-}
-
-func (l *ledger) insert(runs []*Run) {
-	disordered := map[term]bool{}
-	for _, r := range runs {
-		r.text = r.searchable()
-		for _, t := range r.terms() {
-			list := l.lists[t]
-			if len(list) > 0 && oldestFirst(list[len(list)-1], r) > 0 {
-				disordered[t] = true
+	t, bids := r.tally(), r.Bids
+	for _, per := range []Unit{PerRun, PerCase} {
+		if per == PerCase && r.repeat {
+			t, bids = &Tally{Runs: 1, Milliseconds: t.Milliseconds, ModelTokens: t.ModelTokens}, nil
+		}
+		for _, at := range []entry{{per, r.Day()}, {per, r.Day()[:monthLength]}} {
+			if a.tallies[at] == nil {
+				held := first[Tally](a.db, `SELECT body FROM tallies WHERE per = ? AND monthly = ? AND period = ?`, per, len(at.key) == monthLength, at.key)
+				a.tallies[at] = cmp.Or(held, &Tally{})
 			}
-			l.lists[t] = append(list, r)
+			a.tallies[at].add(t, sign)
 		}
-		l.sieves.add(r)
-		l.count(r, +1)
+		for _, bid := range bids {
+			at := entry{per, bid.firm()}
+			if a.suppliers[at] == nil {
+				a.suppliers[at] = cmp.Or(a.db.supplier(at), &Supplier{Name: cmp.Or(bid.SameAs, bid.Name)})
+			}
+			a.suppliers[at].add(bid.tally(), sign)
+		}
 	}
-	for t := range disordered {
-		slices.SortFunc(l.lists[t], oldestFirst)
+}
+
+func (a accounts) write() {
+	for at, t := range a.tallies {
+		if monthly := len(at.key) == monthLength; t.Runs == 0 {
+			a.db.do(`DELETE FROM tallies WHERE per = ? AND monthly = ? AND period = ?`, at.per, monthly, at.key)
+		} else {
+			a.db.do(`REPLACE INTO tallies VALUES (?, ?, ?, ?)`, at.per, monthly, at.key, t)
+		}
+	}
+	for at, s := range a.suppliers {
+		if s.Bids == 0 {
+			a.db.do(`DELETE FROM suppliers WHERE per = ? AND key = ?`, at.per, at.key)
+		} else {
+			a.db.do(`REPLACE INTO suppliers VALUES (?, ?, ?, ?, ?)`, at.per, at.key, s.Wins, s.Bids, s)
+		}
 	}
 }

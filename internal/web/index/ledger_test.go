@@ -3,9 +3,7 @@ package index
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -91,39 +89,6 @@ func perCase(shelf Shelf) string {
 		bids += s.Bids
 	}
 	return fmt.Sprintf("%v superseded, %d waiting, %s awarded, %d bids", superseded, shelf.Waiting(award.Recommended)+shelf.Waiting(award.NeedsReview), awarded, bids)
-}
-
-func TestASearchFindsWhatReadingEveryRunWould(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	letters := []rune("abcdefghijklmnopqrstuvwxyzäß東京")
-	word := func(n int) string {
-		runes := make([]rune, n)
-		for i := range runes {
-			runes[i] = letters[random.IntN(len(letters))]
-		}
-		return string(runes)
-	}
-	shelf, all := noted(), []*Run{}
-	for i := range 5 * sieveRuns {
-		s := won(word(6), date("2026-01-01").AddDate(0, 0, i/3-random.IntN(200)*one(i%10 == 0)).Format("2006-01-02"), "USD")
-		s.Suppliers = s.Suppliers[:1+i%3]
-		all = append(all, Of(s, nil))
-		shelf[0].Note(all[i])
-	}
-	if n := len(shelf[0].sieves); n < 4 || !shelf[0].sieves[0].refuses("nowhere") {
-		t.Fatalf("%d sieves spare no reading", n)
-	}
-	slices.SortFunc(all, newestFirst)
-	for _, wanted := range all {
-		name := []rune(wanted.CaseID)[random.IntN(3):]
-		q := Query{Text: string(name[:1+random.IntN(len(name))]), Supplier: []string{"", "Birch"}[random.IntN(2)], Limit: len(all)}
-		want := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool {
-			return !strings.Contains(r.searchable(), q.Text) || q.Supplier != "" && len(r.Bids) < 2
-		})
-		if got, _ := shelf.List(q); !slices.Equal(got, want) {
-			t.Fatalf("%+v finds %d runs, want %d", q, len(got), len(want))
-		}
-	}
 }
 
 func TestABidThatWaitsOnAReviewHasNotLost(t *testing.T) {

@@ -27,11 +27,21 @@ const ownFolder = ".0"
 // mark returns a key that makes read take a run from its own folder, with whatever decisions it has.
 func (b *Book) mark(id run.ID) string { return b.Tenant.RunDir(id) + ownFolder }
 
-// take reads summaries and marks into the book, and calls done, if given, one at a time, for each that gave an answer.
+// take reads summaries, marks and declarations into the book, and calls done, if given, one at a time, for each that gave an answer.
 func (b *Book) take(ctx context.Context, keys []string, done func(key string, outcome error)) error {
+	for some := range slices.Chunk(keys, atOnce) {
+		if err := b.takeAtOnce(ctx, some, done); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (b *Book) takeAtOnce(ctx context.Context, keys []string, done func(key string, outcome error)) error {
 	var mu sync.Mutex
 	var runs []*Run
 	var damaged []string
+	declared := map[string]*run.Declaration{}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	for _, key := range keys {
@@ -39,11 +49,13 @@ func (b *Book) take(ctx context.Context, keys []string, done func(key string, ou
 			break
 		}
 		group.Go(func() error {
-			r, err := b.read(groupCtx, key)
+			r, d, err := b.readAny(groupCtx, key)
 			mu.Lock()
 			defer mu.Unlock()
 			if r != nil {
 				runs = append(runs, r)
+			} else if d != nil {
+				declared[key] = d
 			}
 			switch {
 			case errors.Is(err, errDamaged):
@@ -64,11 +76,27 @@ func (b *Book) take(ctx context.Context, keys []string, done func(key string, ou
 	err := group.Wait()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.enter(runs)
+	b.enter(runs, declared)
 	if len(damaged) > 0 { // a new list, since callers may hold the last
 		b.damaged = slices.Compact(slices.Sorted(slices.Values(append(damaged, b.damaged...))))
 	}
 	return errors.Join(err, ctx.Err())
+}
+
+func (b *Book) readAny(ctx context.Context, key string) (*Run, *run.Declaration, error) {
+	if path.Dir(key) != run.DeclaredDir(b.Tenant) {
+		r, err := b.read(ctx, key)
+		return r, nil, err
+	}
+	data, err := b.Store.Get(ctx, key)
+	if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrNotAFile) {
+		return nil, nil, err
+	}
+	var d run.Declaration
+	if json.Unmarshal(data, &d) != nil || d.Schema != run.DeclarationSchema {
+		return nil, nil, errDamaged
+	}
+	return nil, &d, nil
 }
 
 // read takes the key of a summary, ID.json or ID.failed.json, or of a mark, ID.NUMBER.

@@ -1,15 +1,13 @@
 // Package index answers a dashboard's questions about a store's runs. It holds nothing that the
 // store does not. It holds each summary against its attestation, but only a run's own page checks signatures.
 //
-// A Book is one tenant's index. scan.go fills it from the store and snapshot.go keeps it between starts.
-// Its ledger holds each Run in ordered lists, sieves and accounts, from which a Shelf of books answers
-// in list.go, totals.go and suppliers.go.
+// A Book is one tenant's index, in the SQLite database of database.go. scan.go fills it from the store, through
+// ledger.go, and snapshot.go keeps it between starts. A Shelf of books answers in list.go, totals.go and suppliers.go.
 package index
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -17,26 +15,31 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // A Run is a summary cut down to what lists and totals need. Its award is that of the last
-// decision, or else the recommended one. It never changes once it is in a Book.
+// decision, or else the recommended one.
 type Run struct {
-	ID          run.ID         `json:"run_id"`
-	Batch       run.ID         `json:"batch_id"`
-	Tenant      run.Tenant     `json:"tenant"`
-	CaseID      string         `json:"case_id"`
-	Description string         `json:"description,omitempty"`
-	Status      award.Status   `json:"status"`
-	Started     time.Time      `json:"started"`
-	Finished    time.Time      `json:"finished"`
-	Currency    money.Currency `json:"currency,omitempty"`
+	ID          run.ID       `json:"run_id"`
+	Batch       run.ID       `json:"batch_id"`
+	Tenant      run.Tenant   `json:"tenant"`
+	CaseID      string       `json:"case_id"`
+	Description string       `json:"description,omitempty"`
+	Status      award.Status `json:"status"`
+	Started     time.Time    `json:"started"`
+	Finished    time.Time    `json:"finished"`
+	// BidDate is the day of the bids, where the files give one.
+	BidDate  offer.When     `json:"bid_date,omitempty"`
+	Currency money.Currency `json:"currency,omitempty"`
+	// CurrencyBy is who declared the currency of a run whose files name none.
+	CurrencyBy string `json:"currency_declared_by,omitempty"`
 	// Total is nil unless something is awarded and each awarded price is known.
-	Total *Amount `json:"total,omitempty"`
+	Total *money.Decimal `json:"total,omitempty"`
 	// Saving is the budget, or else the estimate, less Total. An award of only some lots has none.
-	Saving *Amount `json:"saving,omitempty"`
-	Basis  string  `json:"saving_against,omitempty"`
-	Bids   []Bid   `json:"bids,omitempty"`
+	Saving *money.Decimal `json:"saving,omitempty"`
+	Basis  string         `json:"saving_against,omitempty"`
+	Bids   []Bid          `json:"bids,omitempty"`
 	// Codes are those of the doubts and the flags.
 	Codes       []award.Code     `json:"codes,omitempty"`
 	Error       *run.Error       `json:"error,omitempty"`
@@ -50,27 +53,32 @@ type Run struct {
 	// Damaged is set where the run's attestation does not list this summary, or a decision was changed or removed.
 	Damaged bool `json:"damaged,omitempty"`
 
-	repeat bool   // another run stands for the case where cases are counted
-	text   string // what a search looks in
+	repeat bool // another run stands for the case where cases are counted
 }
 
-// An Amount is a decimal that a snapshot can hold.
-type Amount struct{ money.Decimal }
-
-// GobEncode implements gob.GobEncoder.
-func (a Amount) GobEncode() ([]byte, error) { return a.MarshalText() }
-
-// GobDecode implements gob.GobDecoder.
-func (a *Amount) GobDecode(data []byte) error { return a.UnmarshalText(data) }
+// Day is the one under which a run is totalled.
+func (r *Run) Day() string { return cmp.Or(string(r.BidDate), r.Started.Format(time.DateOnly)) }
 
 // A Bid is one supplier's part in a run. One that neither won nor lost still waits on a review.
 type Bid struct {
 	Name string `json:"name"`
-	// Key is the same for every spelling of Name.
-	Key  string       `json:"-"`
-	Won  bool         `json:"won"`
-	Lost []award.Code `json:"lost,omitempty"`
+	// SameAs is the firm of which a person declared Name to be a spelling.
+	SameAs string       `json:"same_as,omitempty"`
+	Won    bool         `json:"won"`
+	Lost   []award.Code `json:"lost,omitempty"`
+	// Why is the first failure of a bid that lost.
+	Why string `json:"why,omitempty"`
+	// Price is that of its best offer, over all the lots that it priced. An award in lots has no Rank.
+	Price *money.Decimal `json:"price,omitempty"`
+	Rank  int            `json:"rank,omitempty"`
+	// Lots, LotsWon and Awarded are set for an award in lots.
+	Lots    int            `json:"lots,omitempty"`
+	LotsWon int            `json:"lots_won,omitempty"`
+	Awarded *money.Decimal `json:"awarded,omitempty"`
 }
+
+// firm is the same for every spelling of the bidder's name.
+func (b Bid) firm() string { return supplierKey(cmp.Or(b.SameAs, b.Name)) }
 
 // The reasons for losing that are not failures.
 const (
@@ -90,7 +98,7 @@ func Lots(s *run.Summary) []run.LotResult {
 func Of(s *run.Summary, decisions []audit.Decision) *Run {
 	r := &Run{
 		ID: s.RunID, Batch: s.Batch, Tenant: s.Tenant, CaseID: s.CaseID, Description: s.Description, Status: s.Status,
-		Started: s.Started.UTC(), Finished: s.Finished.UTC(), Error: s.Error, Decisions: len(decisions), ModelTokens: s.ModelTokens,
+		Started: s.Started.UTC(), Finished: s.Finished.UTC(), BidDate: s.BidDate, Error: s.Error, Decisions: len(decisions), ModelTokens: s.ModelTokens,
 	}
 	if s.Currency != nil {
 		r.Currency = *s.Currency
@@ -129,13 +137,13 @@ func (r *Run) price(s *run.Summary, awards map[string]string) {
 	if priced == 0 || priced < len(awards) {
 		return
 	}
-	r.Total = &Amount{total}
+	r.Total = &total
 	switch {
 	case priced < len(lots):
 	case s.Budget != nil:
-		r.Saving, r.Basis = &Amount{s.Budget.Sub(total)}, "budget"
+		r.Saving, r.Basis = new(s.Budget.Sub(total)), "budget"
 	case s.Estimate != nil:
-		r.Saving, r.Basis = &Amount{s.Estimate.Sub(total)}, "estimate"
+		r.Saving, r.Basis = new(s.Estimate.Sub(total)), "estimate"
 	}
 }
 
@@ -143,21 +151,51 @@ func (r *Run) price(s *run.Summary, awards map[string]string) {
 func (r *Run) judge(s *run.Summary, awards map[string]string) {
 	place := map[string]int{}
 	for _, lot := range Lots(s) {
-		for _, standing := range lot.Suppliers {
-			name := cmp.Or(standing.Name, standing.ID)
+		counted := map[string]bool{}
+		for _, standing := range bestFirst(lot.Suppliers, awards[lot.ID]) {
+			name, won := cmp.Or(standing.Name, standing.ID), awards[lot.ID] == standing.ID
 			key := supplierKey(name)
 			if _, seen := place[key]; !seen {
 				place[key] = len(r.Bids)
-				r.Bids = append(r.Bids, Bid{Name: name, Key: key})
+				r.Bids = append(r.Bids, Bid{Name: name})
 			}
 			bid := &r.Bids[place[key]]
-			if bid.Won = bid.Won || awards[lot.ID] == standing.ID; bid.Won {
-				bid.Lost = nil
-			} else {
-				bid.Lost = including(bid.Lost, r.reasons(lot, standing)...)
+			if !counted[key] {
+				counted[key] = true
+				bid.enter(standing, won, len(s.Lots) > 0)
+			}
+			if bid.Won = bid.Won || won; bid.Won {
+				bid.Lost, bid.Why = nil, ""
+			} else if bid.Lost = including(bid.Lost, r.reasons(lot, standing)...); bid.Why == "" && len(standing.Failures) > 0 {
+				bid.Why = standing.Failures[0].Message
 			}
 		}
 	}
+}
+
+// bestFirst puts the winner first, and then the others by their rank.
+func bestFirst(standings []award.Standing, winner string) []award.Standing {
+	order := func(s award.Standing) int { return one(s.ID != winner) * *cmp.Or(s.Rank, new(len(standings)+1)) }
+	return slices.SortedStableFunc(slices.Values(standings), func(a, b award.Standing) int { return order(a) - order(b) })
+}
+
+// enter adds the supplier's best offer for one lot, or for the whole.
+func (b *Bid) enter(s award.Standing, won, inLots bool) {
+	b.Price = plus(b.Price, s.Price)
+	if !inLots {
+		b.Rank = *cmp.Or(s.Rank, new(0))
+		return
+	}
+	if b.Lots += one(s.Price != nil); won {
+		b.LotsWon, b.Awarded = b.LotsWon+1, plus(b.Awarded, s.Price)
+	}
+}
+
+func plus(a, b *money.Decimal) *money.Decimal {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return new(a.Add(*b))
 }
 
 func (r *Run) reasons(lot run.LotResult, bid award.Standing) (codes []award.Code) {
@@ -192,15 +230,4 @@ func (r *Run) Winners() (names []string) {
 		}
 	}
 	return names
-}
-
-func (r *Run) searchable() string {
-	parts := []string{string(r.ID), r.CaseID, r.Description}
-	for _, bid := range r.Bids {
-		parts = append(parts, bid.Name)
-	}
-	if r.Error != nil {
-		parts = append(parts, r.Error.Message)
-	}
-	return strings.ToLower(strings.Join(parts, "\n"))
 }

@@ -17,6 +17,8 @@ import (
 
 const (
 	parallelDays, parallelReads = 8, 48
+	// atOnce is how many keys are read before they are entered, which keeps the book from answering meanwhile.
+	atOnce = 2000
 	// rest is how many times as long as the last refresh took Freshen waits before the next, up to longestRest.
 	rest, longestRest = 20, 5 * time.Second
 	// tick is the coarsest step of a file system's clock. A folder younger than that can change again unseen.
@@ -37,14 +39,14 @@ type scanner struct {
 	now    func() time.Time
 	days   map[string]*day
 	loaded bool
-	// stale are the runs that the book held before it started afresh, until recall has been through them.
-	stale []*Run
+	// stale has the number of decisions of each run that the book held before it started afresh, until recall has been through it.
+	stale map[run.ID]int
 	// next is when Freshen looks again. unsaved is the work that a start from the snapshot would repeat.
 	next    time.Time
 	unsaved int
 }
 
-// A day is one folder of summaries or of decisions' marks.
+// A day is one folder of summaries, of decisions' marks or of declarations.
 type day struct {
 	Changed, Listed time.Time
 	// Read has the names that were taken in.
@@ -105,11 +107,11 @@ func (b *Book) Rebuild(ctx context.Context) error {
 	return err
 }
 
-// forget returns the runs that the book held.
-func (b *Book) forget() []*Run {
+// forget returns the number of decisions of each run with a report that the book held.
+func (b *Book) forget() map[run.ID]int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	held := b.lists[term{}]
+	held := b.db.reports()
 	b.ledger, b.days, b.loaded = newLedger(), map[string]*day{}, true
 	return held
 }
@@ -121,7 +123,7 @@ func (b *Book) refresh(ctx context.Context) error {
 	start := b.now()
 	err := b.scan(ctx)
 	if errors.Is(err, errShrunk) {
-		b.stale = append(b.stale, b.forget()...)
+		maps.Copy(b.stale, b.forget())
 		err = b.scan(ctx)
 	}
 	afresh := len(b.stale) > 0
@@ -140,21 +142,22 @@ func (b *Book) refresh(ctx context.Context) error {
 // recall reads again the runs of which the book once knew more than a fresh scan found, so that starting
 // afresh keeps what Rebuild found. Those that are gone are not damage.
 func (b *Book) recall(ctx context.Context) error {
-	for ; len(b.stale) > 0; b.stale = b.stale[1:] {
-		old := b.stale[0]
-		b.mu.RLock()
-		missed := old.Error == nil && b.isNews(old)
-		b.mu.RUnlock()
-		if !missed {
-			continue
-		}
-		if r, err := b.read(ctx, b.mark(old.ID)); r != nil {
-			b.Note(r)
-		} else if !errors.Is(err, errDamaged) {
-			return err
-		}
+	if len(b.stale) == 0 {
+		return nil
 	}
-	b.stale = nil
+	b.mu.Lock()
+	held := b.db.reports()
+	b.mu.Unlock()
+	for id, decisions := range b.stale {
+		if now, found := held[id]; !found || now < decisions {
+			if r, err := b.read(ctx, b.mark(id)); r != nil {
+				b.Note(r)
+			} else if !errors.Is(err, errDamaged) {
+				return err
+			}
+		}
+		delete(b.stale, id)
+	}
 	return nil
 }
 
@@ -189,6 +192,9 @@ func (b *Book) scan(ctx context.Context) error {
 }
 
 func age(dir string, now time.Time) time.Duration {
+	if path.Base(dir) == path.Base(run.DeclaredDir("")) { // it can gain a key at any time
+		return 0
+	}
 	date, _ := time.Parse("date="+time.DateOnly, path.Base(dir)) // any other name is as old as can be
 	return now.Sub(date)
 }

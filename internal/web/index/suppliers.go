@@ -9,7 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 )
 
-// A Supplier totals one supplier's bids, over all time.
+// A Supplier totals one firm's bids, over all time.
 type Supplier struct {
 	Name string `json:"name"`
 	Bids int    `json:"bids"`
@@ -18,66 +18,83 @@ type Supplier struct {
 	Open int `json:"open,omitempty"`
 	// Lost counts each reason. One bid may have several.
 	Lost map[award.Code]int `json:"lost"`
-
-	key string
 }
 
-func (a *account) countBid(bid Bid, sign int) {
-	s := a.suppliers[bid.Key]
-	if s == nil {
-		s = &Supplier{Name: bid.Name, Lost: map[award.Code]int{}, key: bid.Key}
-		a.suppliers[bid.Key] = s
+func (b Bid) tally() *Supplier {
+	s := &Supplier{Bids: 1, Wins: one(b.Won), Open: one(!b.Won && len(b.Lost) == 0), Lost: map[award.Code]int{}}
+	for _, code := range b.Lost {
+		s.Lost[code] = 1
 	}
-	s.Bids += sign
-	s.Wins += sign * one(bid.Won)
-	s.Open += sign * one(!bid.Won && len(bid.Lost) == 0)
-	for _, code := range bid.Lost {
-		if s.Lost[code] += sign; s.Lost[code] == 0 {
+	return s
+}
+
+// add adds other, or with a sign of -1 takes it out again.
+func (s *Supplier) add(other *Supplier, sign int) {
+	if s.Lost == nil {
+		s.Lost = map[award.Code]int{}
+	}
+	s.Bids, s.Wins, s.Open = s.Bids+sign*other.Bids, s.Wins+sign*other.Wins, s.Open+sign*other.Open
+	for code, n := range other.Lost {
+		if s.Lost[code] += sign * n; s.Lost[code] == 0 {
 			delete(s.Lost, code)
 		}
 	}
-	if s.Bids == 0 {
-		delete(a.suppliers, bid.Key)
+}
+
+func (d *database) supplier(at entry) *Supplier {
+	return first[Supplier](d, `SELECT body FROM suppliers WHERE per = ? AND key = ?`, at.per, at.key)
+}
+
+// Supplier returns the firm that goes by a whole name, or nil.
+func (s Shelf) Supplier(name string, per Unit) *Supplier {
+	return s.total(per, func(b *Book) string { return supplierKey(b.declared.firm(name)) })
+}
+
+func (s Shelf) total(per Unit, key func(*Book) string) (total *Supplier) {
+	for b := range s.locked {
+		if own := b.db.supplier(entry{cmp.Or(per, PerRun), key(b)}); own != nil && total != nil {
+			total.add(own, +1)
+		} else if own != nil {
+			total = own
+		}
 	}
-	a.ranking = nil
+	return total
 }
 
-func mostWins(a, b *Supplier) int {
-	return cmp.Or(b.Wins-a.Wins, b.Bids-a.Bids, cmp.Compare(a.key, b.key))
-}
-
-// Suppliers returns a page of those whose name holds text, most wins first, and whether more follow.
+// Suppliers returns a page of the firms with text in one of their names, most wins first, and whether more follow.
 func (s Shelf) Suppliers(text string, per Unit, offset, limit int) (page []*Supplier, more bool) {
-	merged, text := map[string]*Supplier{}, supplierKey(text)
-	for _, b := range s {
-		b.mu.Lock()
-		a := b.account(per)
-		if a.ranking == nil {
-			a.ranking = slices.SortedFunc(maps.Values(a.suppliers), mostWins)
-		}
-		for _, own := range a.ranking {
-			if len(s) == 1 && len(merged)-offset > limit {
-				break
-			}
-			if strings.Contains(own.key, text) {
-				merged[own.key] = own.plus(merged[own.key])
-			}
-		}
-		b.mu.Unlock()
+	type score struct{ wins, bids int }
+	scores, part, most := map[string]score{}, supplierKey(text), -1
+	if len(s) == 1 { // the order of several books is known only from all of their rows
+		most = offset + limit + 1
 	}
-	page = slices.AppendSeq([]*Supplier{}, maps.Values(merged))
-	slices.SortFunc(page, mostWins)
-	page = page[min(offset, len(page)):]
-	return page[:min(limit, len(page))], len(page) > limit
+	for b := range s.locked {
+		joined := []string{}
+		for spelling, d := range b.declared.joins {
+			if strings.Contains(spelling, part) {
+				joined = append(joined, supplierKey(b.declared.firm(d.SameAs)))
+			}
+		}
+		for row := range b.db.rows(`SELECT key, wins, bids FROM suppliers WHERE per = ? AND (instr(key, ?) OR key IN (SELECT value FROM json_each(?)))
+			ORDER BY wins DESC, bids DESC, key LIMIT ?`, cmp.Or(per, PerRun), part, &joined, most) {
+			key := row.ColumnText(0)
+			scores[key] = score{scores[key].wins + row.ColumnInt(1), scores[key].bids + row.ColumnInt(2)}
+		}
+	}
+	keys := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		return cmp.Or(scores[b].wins-scores[a].wins, scores[b].bids-scores[a].bids, cmp.Compare(a, b))
+	})
+	keys, page = keys[min(offset, len(keys)):], []*Supplier{}
+	for _, key := range keys[:min(limit, len(keys))] {
+		if firm := s.total(per, func(*Book) string { return key }); firm != nil {
+			page = append(page, firm)
+		}
+	}
+	return page, len(keys) > limit
 }
 
-// plus returns a new Supplier. other may be nil.
-func (s Supplier) plus(other *Supplier) *Supplier {
-	if s.Lost = maps.Clone(s.Lost); other != nil {
-		s.Bids, s.Wins, s.Open = s.Bids+other.Bids, s.Wins+other.Wins, s.Open+other.Open
-		for code, n := range other.Lost {
-			s.Lost[code] += n
-		}
-	}
-	return &s
+// BidsOf returns a firm's bids in a run: one, unless two of its spellings bid.
+func (r *Run) BidsOf(firm string) []Bid {
+	key := supplierKey(firm)
+	return slices.DeleteFunc(slices.Clone(r.Bids), func(b Bid) bool { return b.firm() != key && supplierKey(b.Name) != key })
 }

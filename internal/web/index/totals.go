@@ -2,14 +2,13 @@ package index
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
-
-const monthOnly = "2006-01"
 
 // A Unit is what totals count.
 type Unit string
@@ -22,51 +21,7 @@ const (
 	PerCase Unit = "case"
 )
 
-// An account totals runs in one Unit.
-type account struct {
-	// periods are by month, as 2026-03, and by day, as 2026-03-01.
-	periods   map[string]*Tally
-	suppliers map[string]*Supplier
-	// ranking is the suppliers in order, or nil if they have changed since.
-	ranking []*Supplier
-}
-
-func newAccount() *account {
-	return &account{periods: map[string]*Tally{}, suppliers: map[string]*Supplier{}}
-}
-
-func (l *ledger) account(per Unit) *account {
-	if per == PerCase {
-		return l.perCase
-	}
-	return l.perRun
-}
-
-// count adds a run to both accounts, or with a sign of -1 takes it out again.
-func (l *ledger) count(r *Run, sign int) {
-	whole := r.tally()
-	l.perRun.count(r.Started, whole, r.Bids, sign)
-	if r.repeat {
-		l.perCase.count(r.Started, &Tally{Runs: 1, Milliseconds: whole.Milliseconds, ModelTokens: whole.ModelTokens}, nil, sign)
-	} else {
-		l.perCase.count(r.Started, whole, r.Bids, sign)
-	}
-}
-
-func (a *account) count(started time.Time, t *Tally, bids []Bid, sign int) {
-	date := started.Format(time.DateOnly)
-	for _, period := range []string{date, date[:len(monthOnly)]} {
-		if a.periods[period] == nil {
-			a.periods[period] = &Tally{}
-		}
-		a.periods[period].add(t, sign)
-	}
-	for _, bid := range bids {
-		a.countBid(bid, sign)
-	}
-}
-
-// A Tally totals the runs that started in a period.
+// A Tally totals the runs whose Day is in a period.
 type Tally struct {
 	Period      string `json:"period,omitempty"`
 	Runs        int    `json:"runs"`
@@ -84,6 +39,8 @@ type Tally struct {
 	ModelTokens  int `json:"model_tokens"`
 	// Sums has one entry for each currency, in order.
 	Sums []Sum `json:"sums"`
+	// NoCurrency adds up the figures of the unpriced awards that lack only a currency.
+	NoCurrency Sum `json:"no_currency,omitzero"`
 }
 
 // A Sum totals the awards in one currency.
@@ -116,23 +73,37 @@ func (t *Tally) add(other *Tally, sign int) {
 	for i, n := range other.counters() {
 		*own[i] += sign * *n
 	}
+	t.NoCurrency.add(other.NoCurrency, sign)
+	for _, more := range other.Sums {
+		i, found := slices.BinarySearchFunc(t.Sums, more.Currency, func(s Sum, c money.Currency) int { return cmp.Compare(s.Currency, c) })
+		if !found {
+			t.Sums = slices.Insert(t.Sums, i, Sum{Currency: more.Currency})
+		}
+		if t.Sums[i].add(more, sign); t.Sums[i].Awards == 0 {
+			t.Sums = slices.Delete(t.Sums, i, i+1)
+		}
+	}
+}
+
+// AllSums returns Sums, and then NoCurrency if it counts any award.
+func (t Tally) AllSums() []Sum {
+	if t.NoCurrency.Awards == 0 {
+		return t.Sums
+	}
+	return append(slices.Clip(t.Sums), t.NoCurrency)
+}
+
+func (s *Sum) add(more Sum, sign int) {
+	if s.Awards += sign * more.Awards; s.Awards == 0 {
+		*s = Sum{}
+		return
+	}
 	move := money.Decimal.Add
 	if sign < 0 {
 		move = money.Decimal.Sub
 	}
-	for _, more := range other.Sums {
-		i, found := slices.BinarySearchFunc(t.Sums, more.Currency, func(s Sum, c money.Currency) int { return cmp.Compare(s.Currency, c) })
-		if !found {
-			t.Sums = slices.Insert(t.Sums, i, more)
-			continue
-		}
-		s := &t.Sums[i]
-		s.Awards, s.Compared = s.Awards+sign*more.Awards, s.Compared+sign*more.Compared
-		s.Awarded, s.Baseline, s.Saved = move(s.Awarded, more.Awarded), move(s.Baseline, more.Baseline), move(s.Saved, more.Saved)
-		if s.Awards == 0 {
-			t.Sums = slices.Delete(t.Sums, i, i+1)
-		}
-	}
+	s.Compared += sign * more.Compared
+	s.Awarded, s.Baseline, s.Saved = move(s.Awarded, more.Awarded), move(s.Baseline, more.Baseline), move(s.Saved, more.Saved)
 }
 
 func one(holds bool) int {
@@ -156,15 +127,19 @@ func (r *Run) tally() *Tally {
 		Milliseconds: max(0, int(r.Finished.Sub(r.Started).Milliseconds())),
 		ModelTokens:  r.ModelTokens,
 	}
-	if r.Total == nil || r.Currency == "" {
+	if r.Total == nil {
 		t.Unpriced = t.Awards
 		return t
 	}
-	sum := Sum{Currency: r.Currency, Awards: 1, Awarded: r.Total.Decimal}
+	sum := Sum{Currency: r.Currency, Awards: 1, Awarded: *r.Total}
 	if r.Saving != nil {
-		sum.Compared, sum.Baseline, sum.Saved = 1, r.Saving.Add(sum.Awarded), r.Saving.Decimal
+		sum.Compared, sum.Baseline, sum.Saved = 1, r.Saving.Add(sum.Awarded), *r.Saving
 	}
-	t.Sums = []Sum{sum}
+	if r.Currency == "" {
+		t.Unpriced, t.NoCurrency = 1, sum
+	} else {
+		t.Sums = []Sum{sum}
+	}
 	return t
 }
 
@@ -175,60 +150,38 @@ type Totals struct {
 	Periods []*Tally `json:"periods"`
 }
 
-// Totals reads one tally for each whole month, and one for each day of the others.
+// The tallies of a unit from one day to another. byMonth reads those of days only in the first month and the last.
+const (
+	byDay   = `SELECT body, period FROM tallies WHERE per = ?1 AND monthly = 0 AND period BETWEEN ?2 AND ?3`
+	byMonth = `SELECT body, period FROM tallies WHERE per = ?1 AND monthly = 1 AND period > substr(?2, 1, 7) AND period < substr(?3, 1, 7)
+		UNION ALL SELECT body, substr(period, 1, 7) FROM tallies WHERE per = ?1 AND monthly = 0 AND period BETWEEN ?2 AND substr(?2, 1, 8) || '31'
+		UNION ALL SELECT body, substr(period, 1, 7) FROM tallies WHERE per = ?1 AND monthly = 0 AND period BETWEEN substr(?3, 1, 8) AND ?3`
+)
+
+// Totals costs as much as it has periods.
 func (s Shelf) Totals(span Span, per Unit) Totals {
-	first, last := s.days(span)
-	byDay := last.Before(first.AddDate(0, 0, 31))
-	totals, current := Totals{Total: Tally{Sums: []Sum{}}, Periods: []*Tally{}}, &Tally{}
-	for date := first; !date.After(last); {
-		key, period, next := date.Format(time.DateOnly), date.Format(monthOnly), date.AddDate(0, 0, 1)
-		if end := date.AddDate(0, 1, -1); byDay {
-			period = key
-		} else if date.Day() == 1 && !end.After(last) {
-			key, next = period, end.AddDate(0, 0, 1)
-		}
-		if current.Period != period {
-			current = &Tally{Period: period, Sums: []Sum{}}
-			totals.Periods = append(totals.Periods, current)
-		}
-		s.addPeriod(current, key, per)
-		date = next
+	from, to := span.days()
+	per = cmp.Or(per, PerRun)
+	var ends []string
+	for b := range s.locked {
+		ends = append(ends, b.db.texts(`SELECT period FROM tallies WHERE per = ? AND monthly = 0 ORDER BY period LIMIT 1`, per)...)
+		ends = append(ends, b.db.texts(`SELECT period FROM tallies WHERE per = ? AND monthly = 0 ORDER BY period DESC LIMIT 1`, per)...)
 	}
-	totals.Periods = slices.DeleteFunc(totals.Periods, func(t *Tally) bool { return t.Runs == 0 })
-	for _, t := range totals.Periods {
-		totals.Total.add(t, +1)
+	query, periods := byMonth, map[string]*Tally{}
+	if len(ends) > 0 && offer.When(max(from, slices.Min(ends))).DaysUntil(offer.When(min(to, slices.Max(ends)))) < 31 {
+		query = byDay
+	}
+	for b := range s.locked {
+		for row := range b.db.rows(query, per, from, to) {
+			period := row.ColumnText(1)
+			periods[period] = cmp.Or(periods[period], &Tally{Period: period, Sums: []Sum{}})
+			periods[period].add(body[Tally](row), +1)
+		}
+	}
+	totals := Totals{Total: Tally{Sums: []Sum{}}, Periods: []*Tally{}}
+	for _, period := range slices.Sorted(maps.Keys(periods)) {
+		totals.Periods = append(totals.Periods, periods[period])
+		totals.Total.add(periods[period], +1)
 	}
 	return totals
-}
-
-// days narrows a span to the days from the oldest run to the newest.
-func (s Shelf) days(span Span) (first, last time.Time) {
-	var ends []time.Time
-	for _, b := range s {
-		b.mu.RLock()
-		if all := b.lists[term{}]; len(all) > 0 {
-			ends = append(ends, all[0].Started, all[len(all)-1].Started)
-		}
-		b.mu.RUnlock()
-	}
-	if len(ends) > 0 {
-		first, last = slices.MinFunc(ends, time.Time.Compare), slices.MaxFunc(ends, time.Time.Compare)
-	}
-	if span.From.After(first) {
-		first = span.From
-	}
-	if !span.To.IsZero() && span.To.Before(last) {
-		last = span.To
-	}
-	return first.Truncate(24 * time.Hour), last.Truncate(24 * time.Hour)
-}
-
-func (s Shelf) addPeriod(into *Tally, key string, per Unit) {
-	for _, b := range s {
-		b.mu.RLock()
-		if t := b.account(per).periods[key]; t != nil {
-			into.add(t, +1)
-		}
-		b.mu.RUnlock()
-	}
 }

@@ -76,6 +76,11 @@ func (f *Folder) Decide(ctx context.Context, dir audit.Dir, _ run.Tenant, choice
 	return decision, err
 }
 
+// Declare implements api.Backend.
+func (f *Folder) Declare(ctx context.Context, tenant run.Tenant, d run.Declaration) (*run.Declaration, error) {
+	return audit.Declare(ctx, f.Store, tenant, d)
+}
+
 // Answer implements api.Backend. It returns once the batch has ended, so that no accepted answer can be lost.
 func (f *Folder) Answer(ctx context.Context, dir audit.Dir, _ run.Tenant, reply audit.Reply) (run.ID, error) {
 	keys, err := f.Trusted(ctx)

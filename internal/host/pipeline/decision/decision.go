@@ -21,7 +21,7 @@ import (
 	"github.com/bidproof/bidproof/internal/stage/audit"
 )
 
-// A Handler serves deployment.DecideRoute, AnswerRoute and PackRoute. Which tenants a caller may decide for is for IAM or the authorizer to say.
+// A Handler serves deployment.DecideRoute, AnswerRoute, DeclareRoute and PackRoute. Which tenants a caller may decide for is for IAM or the authorizer to say.
 type Handler struct {
 	env            pipeline.Env
 	inbox, reports *s3.Store
@@ -52,7 +52,7 @@ func (c call) decode(into any, like string) error {
 	return nil
 }
 
-// Handle takes an audit.Choice or an audit.Reply. It refuses with a message, as API Gateway itself does.
+// Handle takes an audit.Choice, an audit.Reply or a run.Declaration. It refuses with a message, as API Gateway itself does.
 func (h *Handler) Handle(ctx context.Context, r events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
 	// A route left open by mistake has no identity, and must not decide in nobody's name.
 	caller, known := pipeline.CallerOf(r)
@@ -61,21 +61,27 @@ func (h *Handler) Handle(ctx context.Context, r events.APIGatewayProxyRequest) (
 	}
 	tenant, tenantErr := run.ParseTenant(r.PathParameters["tenant"])
 	id, idErr := run.ParseID(r.PathParameters["run"])
+	route := r.HTTPMethod + " " + r.Resource
+	if route == deployment.DeclareRoute { // it names no run
+		idErr = nil
+	}
 	if err := errors.Join(tenantErr, idErr); err != nil {
 		return refuse(http.StatusBadRequest, err.Error())
 	}
 	if caller.Tenant != tenant {
 		return refuse(http.StatusNotFound, errNoReport.Error())
 	}
-	route := r.HTTPMethod + " " + r.Resource
 	if !caller.MayDecide && route != deployment.PackRoute {
 		return refuse(http.StatusForbidden, "your token may not decide; ask for one made with --may-decide")
 	}
 	serve := h.decide
-	if route == deployment.PackRoute {
+	switch route {
+	case deployment.PackRoute:
 		serve = h.pack
-	} else if "POST "+r.Resource == deployment.AnswerRoute {
+	case deployment.AnswerRoute:
 		serve = h.answer
+	case deployment.DeclareRoute:
+		serve = h.declare
 	}
 	log := h.env.Log.With("tenant", tenant, "run_id", id, "by", caller.Name)
 	response, err := serve(ctx, call{r, tenant, id, caller.Name, log})
@@ -111,6 +117,22 @@ func (h *Handler) decide(ctx context.Context, c call) (none events.APIGatewayPro
 	}
 	h.env.Emit(c.log, "recorded a decision", deployment.Metrics{deployment.Decisions: 1}, "digest", decision.Digest)
 	return respond(http.StatusCreated, decision)
+}
+
+func (h *Handler) declare(ctx context.Context, c call) (none events.APIGatewayProxyResponse, err error) {
+	var d run.Declaration
+	if err := c.decode(&d, `{"supplier": "NAME", "same_as": "NAME"} or {"runs": ["ID"], "currency": "EUR"}`); err != nil {
+		return none, err
+	}
+	if d.By != "" {
+		return none, run.Errorf(run.InvalidInput, "a declaration carries the name that you signed in with; leave by out")
+	}
+	d.By = c.by
+	kept, err := audit.Declare(ctx, h.reports, c.tenant, d)
+	if err != nil {
+		return none, err
+	}
+	return respond(http.StatusCreated, kept)
 }
 
 // open returns the run's folder, this function's key, and the keys that the run must verify with.

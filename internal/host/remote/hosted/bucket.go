@@ -76,6 +76,12 @@ func (b *Bucket) Decide(ctx context.Context, dir audit.Dir, tenant run.Tenant, c
 	return decision, relayed(err)
 }
 
+// Declare implements api.Backend.
+func (b *Bucket) Declare(ctx context.Context, tenant run.Tenant, d run.Declaration) (*run.Declaration, error) {
+	kept, err := remote.New(b.AWS(tenant), b.Target, tenant).Declare(ctx, d)
+	return kept, relayed(err)
+}
+
 // Answer implements api.Backend.
 func (b *Bucket) Answer(ctx context.Context, dir audit.Dir, tenant run.Tenant, reply audit.Reply) (run.ID, error) {
 	batch, err := remote.New(b.AWS(tenant), b.Target, tenant).Run(run.ID(path.Base(dir.Key))).Answer(ctx, reply)
