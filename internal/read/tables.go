@@ -66,7 +66,7 @@ func applyGiven(request protocol.Request, g grid.Grid) (offer.File, error) {
 func extraction(request protocol.Request) extract.Options {
 	return extract.Options{
 		File: request.Name, Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Terms: request.Terms, Suppliers: request.Suppliers,
-		Currencies: request.Currencies(), Mean: vocabulary.Mean,
+		Currencies: request.Currencies(), Mean: vocabulary.Mean, DatesBids: vocabulary.DatesBids,
 	}
 }
 

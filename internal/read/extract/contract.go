@@ -21,6 +21,8 @@ type contract struct {
 	bids, listed []*bid
 	byName       map[string]*bid
 	estimate     *offer.Figure
+	// dates are those of its bids, as they are written.
+	dates []string
 	// headings holds the folded headings among its rows, and sums the totals that were met.
 	headings map[string]bool
 	sums     []money.Decimal
@@ -131,7 +133,7 @@ func (f *file) tabulate(g grid.Grid) error {
 	}
 	priced := false
 	for _, c := range f.contracts {
-		t := offer.Tabulation{CaseID: c.id, Description: c.title, Estimate: c.estimate}
+		t := offer.Tabulation{CaseID: c.id, Description: c.title, Estimate: c.estimate, Date: f.bidDate(c)}
 		if c.failure == nil {
 			c.failure = f.judge(c, &t)
 		}
@@ -158,6 +160,7 @@ func (f *file) joinUntitled() {
 	if c := f.contracts[0]; len(f.contracts) == 1 {
 		c.bids, c.listed, c.failure = append(c.bids, untitled.bids...), append(c.listed, untitled.listed...), cmp.Or(c.failure, untitled.failure)
 		c.beside, c.common, c.estimate = untitled.beside, untitled.common, cmp.Or(c.estimate, untitled.estimate)
+		c.dates = append(c.dates, untitled.dates...)
 		for _, p := range untitled.unread.list {
 			c.unread.add(p)
 		}

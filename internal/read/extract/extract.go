@@ -45,6 +45,8 @@ type Options struct {
 	Currencies []money.Currency
 	// Mean gives the meaning of a text that the reading has no label for.
 	Mean func(reading.Use, string) reading.Meaning
+	// DatesBids reports whether a label is that of the day on which the bids were due or opened.
+	DatesBids func(label string) bool
 }
 
 // A Result has an Offer or Tabulations, or neither where the reading finds no price.

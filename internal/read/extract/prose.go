@@ -46,6 +46,9 @@ func (f *file) accountForLoose(g grid.Grid) {
 		}
 	}
 	for _, c := range f.contracts {
+		if len(c.dates) == 0 && len(general.dates) == 1 {
+			c.dates = general.dates
+		}
 		for i := 0; c != general && i < len(general.unread.list); i++ {
 			c.unread.add(general.unread.list[i])
 		}
@@ -165,6 +168,9 @@ func (f *file) accountFor(c *contract, s statement) {
 	verdict := f.mean(reading.AsValue, words).Is == reading.IsExcluded
 	if when, err := f.style.Date(s.value.Text); err == nil && s.label != "" {
 		c.doubtLate(when, words, s.at)
+	}
+	if f.DatesBids(s.label) {
+		c.seeDate(s.value.Text)
 	}
 	switch {
 	case s.Is == reading.IsEstimate && isFigure:

@@ -21,6 +21,9 @@ func (t *table) readRow() error {
 		}
 		t.contract.title = cmp.Or(t.contract.title, t.text(reading.Title))
 	}
+	if t.dated >= 0 && t.contract != nil && priced {
+		t.contract.seeDate(t.cells[t.dated].Text)
+	}
 	switch {
 	case t.contract == nil && priced:
 		return refuse(t.place(grid.Cell{}), "the row has a price but no contract; fill in the column %s", notation.Quote(t.Columns[t.shared[reading.Case]].Heading))

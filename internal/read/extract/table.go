@@ -25,6 +25,8 @@ type table struct {
 	headings []reading.Meaning
 	// shared finds the columns that belong to no one bidder, by role.
 	shared map[reading.Role]int
+	// dated is the column of the bids' date, or -1.
+	dated int
 	// listing is set where each row is one whole bid.
 	listing bool
 	// closed is set once another header has been met.
@@ -82,6 +84,7 @@ func (f *file) newTable(s *grid.Sheet, spec reading.Table) *table {
 	f.tables++
 	t := &table{file: f, Table: spec, id: f.tables, sheet: s, shared: map[reading.Role]int{}}
 	t.cells, t.merged = make([]grid.Cell, len(t.Columns)), make([]mergedCell, len(t.Columns))
+	t.dated = slices.IndexFunc(t.Columns, func(c reading.Column) bool { return f.DatesBids(c.Heading) })
 	wide := slices.ContainsFunc(t.Columns, func(c reading.Column) bool { return c.Bidder != "" })
 	for i, c := range t.Columns {
 		t.headings = append(t.headings, f.mean(reading.AsLabel, c.Heading))

@@ -105,6 +105,9 @@ func MayNameContracts(text string) bool {
 	return len(w) > 1 && w.has("contract") && !w.is("label.reference")
 }
 
+// DatesBids reports whether a heading or a label is that of the day on which bids were due or opened.
+func DatesBids(text string) bool { return split(text).is("bids.date") }
+
 // Contract finds a contract's id in a title. Its label's rank tells the contract's own id from a project's.
 func Contract(text string) (label, id string, rank int) {
 	fields := strings.Fields(text)

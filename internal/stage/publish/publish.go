@@ -46,7 +46,7 @@ func (p Publisher) Publish(ctx context.Context, a *run.Admission, claim *run.Cla
 		return record(ctx, p.Reports, a.Origin, e, v.Finished)
 	}
 	summary := summarize(a.Origin, e, claim.Comparison, v.Finished)
-	summary.Identity = a.Identity(claim.Contract())
+	summary.Identity, summary.BidDate = a.Identity(claim.Contract()), bidDate(claim.Facts)
 	analysis, err := explanation.Analysis(claim.Comparison, e.Explanation)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/report/memo"
 )
 
@@ -47,6 +48,27 @@ func summarize(origin run.Origin, e *run.Evidence, c *award.Comparison, finished
 		})
 	}
 	return s
+}
+
+// bidDate is the date that a tabulation gives its bids, or else that of the latest bid, if any is dated.
+func bidDate(facts *award.Facts) (latest offer.When) {
+	see := func(o *offer.Offer) {
+		if o != nil && o.Submitted != nil {
+			latest = max(latest, o.Submitted.When.Date())
+		}
+	}
+	for _, file := range facts.Readings {
+		see(file.Offer)
+		for _, t := range file.Tabulations {
+			if t.Date != "" {
+				return t.Date.Date()
+			}
+			for i := range t.Offers {
+				see(&t.Offers[i])
+			}
+		}
+	}
+	return latest
 }
 
 func standings(bids []award.Bid) []award.Standing {

@@ -33,8 +33,10 @@ type Tabulation struct {
 	Description string         `json:"description,omitempty"`
 	Currency    money.Currency `json:"currency,omitempty"`
 	Estimate    *Figure        `json:"estimate,omitempty"`
-	Offers      []Offer        `json:"offers,omitempty"`
-	Notes       []Note         `json:"notes,omitempty"`
+	// Date is the day on which the bids were due or opened, where the file says so.
+	Date   When    `json:"date,omitempty"`
+	Offers []Offer `json:"offers,omitempty"`
+	Notes  []Note  `json:"notes,omitempty"`
 	// Unread holds the passages that are about no one bid. They count as the leader's.
 	Unread []Passage `json:"unread,omitempty"`
 	// PerLot is set where each bid was made for one lot, so that no award of the whole is meant.

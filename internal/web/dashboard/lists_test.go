@@ -15,13 +15,13 @@ import (
 )
 
 // letting names no currency, and spells one firm in two ways.
-const letting = `case,supplier,price
-B -43355-A,"E & B Paving, Inc.",1000
-B -43355-A,Milestone Contractors LP,1200
-R -40001-B,Milestone Contractors LP,2000
-R -40001-B,E&B Paving LLC,2500
-R -40002-A,Beaver Paving Co,300
-R -40002-A,Milestone Contractors LP,400
+const letting = `case,supplier,price,Bid date
+B -43355-A,"E & B Paving, Inc.",1000,2026-05-07
+B -43355-A,Milestone Contractors LP,1200,2026-05-07
+R -40001-B,Milestone Contractors LP,2000,2026-05-07
+R -40001-B,E&B Paving LLC,2500,2026-05-07
+R -40002-A,Beaver Paving Co,300,2026-05-07
+R -40002-A,Milestone Contractors LP,400,2026-05-07
 `
 
 // lettingRig returns the runs of letting by their cases.
@@ -117,7 +117,7 @@ func TestABuyerJoinsSpellingsAndSetsACurrency(t *testing.T) {
 	tab.Audit("currencies")
 	tab.Load(browser.Click(`[name=run][aria-label$="40002-A"]`), browser.Type("[name=by]", "A. Buyer"), browser.Type("[name=currency]", "usd\r"))
 	lists(t, tab, "R-40002-A")
-	r.shows("/api/tenants/-/totals.csv", ",USD,2,3000", "\ntotal,3,")
+	r.shows("/api/tenants/-/totals.csv", "\n2026-05-07,3,", ",USD,2,3000", "\ntotal,3,")
 	tab.Open(r.url + "/totals")
 	tab.Reads("tbody", "USD 2 3,000.00", "1 300.00")
 	tab.Load(browser.Click(".note a"))
