@@ -28,7 +28,7 @@ const (
 )
 
 // postAction can match only a template's own markup, since a template escapes every < and " in what it shows.
-var postAction = regexp.MustCompile(`(<(?:form|button)\b[^>]*\s(?:form)?action=")([^"#]*)([^>]*>)`)
+var postAction = regexp.MustCompile(`(<(?:form|button)\b[^>]*\s(?:form)?action=")((?:&#|[^"#])*)([^>]*>)`)
 
 // stamp marks each form of a page that posts.
 func stamp(page []byte, caller api.Caller) []byte {
