@@ -10,22 +10,31 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-lambda-go/events"
+
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/host/local/served"
+	"github.com/bidproof/bidproof/internal/host/pipeline"
+	"github.com/bidproof/bidproof/internal/host/pipeline/rest"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/attest"
+	"github.com/bidproof/bidproof/internal/record/deployment"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store/folder"
+	"github.com/bidproof/bidproof/internal/record/store/s3"
 	"github.com/bidproof/bidproof/internal/web/api"
 	"github.com/bidproof/bidproof/internal/web/dashboard"
 	"github.com/bidproof/bidproof/internal/web/index"
+	"github.com/bidproof/bidproof/test/awstest"
 )
 
 // fill spreads n runs over three years, each with four bids from n/20 suppliers, in one of two currencies.
@@ -59,8 +68,39 @@ func fill(s *folder.Store, n int) {
 	}
 }
 
+// asBucket gives a folder's snapshot the identity of the bucket's.
+type asBucket struct{ *folder.Store }
+
+func (asBucket) Locate(key string) string { return "s3://reports/" + key }
+
+// startFunction times a new API function's first answer, from a snapshot in S3 on loopback.
+// The bucket gets only the summaries that such a start may list, and one of each other day.
+func startFunction(b *testing.B, s *folder.Store, snapshot []byte, runs int) time.Duration {
+	ctx, tenant, fake := b.Context(), run.DefaultTenant, awstest.New(b, "work", "reports")
+	fake.Always("AssumeRole", awstest.OK("<AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>a</AccessKeyId><SecretAccessKey>s</SecretAccessKey>"+
+		"<SessionToken>t</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>"))
+	must(0, s3.New(fake.Config, "work").Create(ctx, deployment.IndexKey(tenant), snapshot))
+	reports, recent, day := s3.New(fake.Config, "reports"), tenant.SummaryKey("", time.Now().AddDate(0, 0, -10), true), ""
+	for _, key := range must(s.List(ctx, tenant.SummaryDir())) {
+		if key > recent || path.Dir(key) != day {
+			must(0, reports.Create(ctx, key, must(s.Get(ctx, key))))
+		}
+		day = path.Dir(key)
+	}
+	env := pipeline.Env{AWS: fake.Config, Log: slog.New(slog.DiscardHandler)}
+	env.WorkBucket, env.ReportsBucket, env.TenantRole = "work", "reports", "arn:aws:iam::111122223333:role/api-tenant"
+	event := events.APIGatewayProxyRequest{HTTPMethod: http.MethodGet, Resource: "/tenants/{tenant}/totals", PathParameters: map[string]string{"tenant": string(tenant)}}
+	event.RequestContext.Identity.UserArn = "arn:aws:iam::111122223333:user/buyer"
+	runtime.GC()
+	start := time.Now()
+	if answer := must(rest.New(env).Handle(ctx, event)); !strings.HasPrefix(answer.Body, fmt.Sprintf(`{"total":{"runs":%d,`, runs)) {
+		b.Fatalf("%.200s", answer.Body)
+	}
+	return time.Since(start)
+}
+
 // BenchmarkDashboard reports each page's time at 100,000 runs over its time at 1,000, with the
-// looks at the store that it causes, and a start from the snapshot over one without.
+// looks at the store that it causes, a start from the snapshot over one without, and the start of the API function.
 func BenchmarkDashboard(b *testing.B) {
 	get := func(h http.Handler, path string) time.Duration {
 		r := httptest.NewRequest(http.MethodGet, "http://localhost"+path, nil)
@@ -73,21 +113,25 @@ func BenchmarkDashboard(b *testing.B) {
 	}
 	var servers [2]http.Handler
 	var starts [2]time.Duration
+	var function time.Duration
+	var snapshot int64
 	for i, n := range []int{1000, 100_000} {
 		s, cache := must(folder.Open(b.TempDir())), index.File(filepath.Join(b.TempDir(), "index"))
 		fill(s, n)
 		time.Sleep(2 * time.Second) // until then a folder may still be changing
 		for j := range starts {
-			backend := &served.Folder{Store: s, Cache: func(run.Tenant) index.Cache { return cache }}
+			backend := &served.Folder{Store: asBucket{s}, Cache: func(run.Tenant) index.Cache { return cache }}
 			servers[i] = dashboard.New(dashboard.Config{Owner: dashboard.Owner{Token: "bench"}, Service: &api.Service{Backend: backend, Log: slog.Default()}})
 			runtime.GC() // the server before is no part of this start
-			starts[j] = get(servers[i], "/")
+			starts[j] = get(servers[i], "/runs")
 		}
+		function, snapshot = startFunction(b, s, must(cache.Load(b.Context())), n), must(os.Stat(string(cache))).Size()
 	}
 	for _, page := range [][2]string{
-		{"list", "/"}, {"filtered", "/?status=needs_review&decided=false"}, {"totals", "/totals"}, {"suppliers", "/suppliers"},
+		{"list", "/runs"}, {"filtered", "/runs?status=needs_review&decided=false"}, {"totals", "/totals"}, {"suppliers", "/suppliers"},
 		{"api-list", "/api/tenants/-/runs"}, {"api-totals", "/api/tenants/-/totals"},
-		{"search-miss", "/?q=nowhere"}, {"search-near-miss", "/?q=rfp-1234567"},
+		{"search-miss", "/runs?q=nowhere"}, {"search-near-miss", "/runs?q=rfp-1234567"},
+		{"search-common", "/runs?q=suppl"}, {"search-name", "/runs?q=Supplier+7"}, {"supplier-search", "/suppliers?q=supplier+49"}, {"firm", "/suppliers/firm?name=Supplier+7"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			var small, large time.Duration
@@ -101,5 +145,7 @@ func BenchmarkDashboard(b *testing.B) {
 	b.Run("start", func(b *testing.B) {
 		b.ReportMetric(starts[1].Seconds()/starts[0].Seconds(), "snapshot/none")
 		b.ReportMetric(starts[1].Seconds(), "s@100k")
+		b.ReportMetric(function.Seconds(), "function-s@100k")
+		b.ReportMetric(float64(snapshot)/1e6, "snapshot-MB")
 	})
 }
