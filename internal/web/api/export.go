@@ -11,12 +11,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/report/prose"
 	"github.com/bidproof/bidproof/internal/web/index"
 )
 
@@ -40,21 +38,6 @@ func export(allowed string, rows func(index.Shelf, Query, func([]string))) handl
 	}
 }
 
-// text keeps a spreadsheet from taking someone's words for a formula. Where the list separator is a
-// semicolon or a tab, a spreadsheet also starts a cell after each of those and each line break.
-func text[T ~string](s T) string {
-	var out strings.Builder
-	start := true
-	for _, r := range s {
-		if start && strings.ContainsAny(norm.NFKC.String(string(r)), "=+-@") {
-			out.WriteByte('\'')
-		}
-		start = strings.ContainsRune(";\t\r\n", r) || start && (r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r))
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
 func amount(a *money.Decimal) string {
 	if a == nil {
 		return ""
@@ -64,33 +47,33 @@ func amount(a *money.Decimal) string {
 
 func cause(r *index.Run) run.Error { return *cmp.Or(r.Error, &run.Error{}) }
 
-// runColumns keep their places, since a program may load them by position. All but amounts and counts go through text.
+// runColumns keep their places, since a program may load them by position. All but amounts and counts go through prose.Cell.
 var runColumns = []struct {
 	header string
 	cell   func(r *index.Run) string
 }{
 	{"started", func(r *index.Run) string { return r.Started.Format(time.RFC3339) }},
-	{"tenant", func(r *index.Run) string { return text(r.Tenant) }},
-	{"run_id", func(r *index.Run) string { return text(r.ID) }},
-	{"case_id", func(r *index.Run) string { return text(r.CaseID) }},
-	{"description", func(r *index.Run) string { return text(r.Description) }},
-	{"status", func(r *index.Run) string { return text(r.Status) }},
-	{"decision", func(r *index.Run) string { return text(r.Decision) }},
-	{"awarded_to", func(r *index.Run) string { return text(strings.Join(r.Winners(), "; ")) }},
-	{"currency", func(r *index.Run) string { return text(r.Currency) }},
+	{"tenant", func(r *index.Run) string { return prose.Cell(r.Tenant) }},
+	{"run_id", func(r *index.Run) string { return prose.Cell(r.ID) }},
+	{"case_id", func(r *index.Run) string { return prose.Cell(r.CaseID) }},
+	{"description", func(r *index.Run) string { return prose.Cell(r.Description) }},
+	{"status", func(r *index.Run) string { return prose.Cell(r.Status) }},
+	{"decision", func(r *index.Run) string { return prose.Cell(r.Decision) }},
+	{"awarded_to", func(r *index.Run) string { return prose.Cell(strings.Join(r.Winners(), "; ")) }},
+	{"currency", func(r *index.Run) string { return prose.Cell(r.Currency) }},
 	{"total", func(r *index.Run) string { return amount(r.Total) }},
 	{"saving", func(r *index.Run) string { return amount(r.Saving) }},
-	{"saving_against", func(r *index.Run) string { return text(r.Basis) }},
+	{"saving_against", func(r *index.Run) string { return prose.Cell(r.Basis) }},
 	{"bids", func(r *index.Run) string { return strconv.Itoa(len(r.Bids)) }},
-	{"codes", func(r *index.Run) string { return text(strings.Trim(fmt.Sprint(r.Codes), "[]")) }},
+	{"codes", func(r *index.Run) string { return prose.Cell(strings.Trim(fmt.Sprint(r.Codes), "[]")) }},
 	{"milliseconds", func(r *index.Run) string { return fmt.Sprint(r.Finished.Sub(r.Started).Milliseconds()) }},
 	{"model_tokens", func(r *index.Run) string { return strconv.Itoa(r.ModelTokens) }},
-	{"error_code", func(r *index.Run) string { return text(cause(r).Code) }},
-	{"error", func(r *index.Run) string { return text(cause(r).Message) }},
+	{"error_code", func(r *index.Run) string { return prose.Cell(cause(r).Code) }},
+	{"error", func(r *index.Run) string { return prose.Cell(cause(r).Message) }},
 	{"superseded", func(r *index.Run) string { return strconv.FormatBool(r.Superseded) }},
 	{"damaged", func(r *index.Run) string { return strconv.FormatBool(r.Damaged) }},
-	{"bid_date", func(r *index.Run) string { return text(r.BidDate) }},
-	{"currency_declared_by", func(r *index.Run) string { return text(r.CurrencyBy) }},
+	{"bid_date", func(r *index.Run) string { return prose.Cell(r.BidDate) }},
+	{"currency_declared_by", func(r *index.Run) string { return prose.Cell(r.CurrencyBy) }},
 }
 
 func runRows(shelf index.Shelf, q Query, row func([]string)) {
@@ -115,7 +98,7 @@ func runRows(shelf index.Shelf, q Query, row func([]string)) {
 // totalRows gives a period's counts on its first row only. The last period is the total of the others.
 func totalRows(shelf index.Shelf, q Query, row func([]string)) {
 	const counts = "runs recommended needs_review no_award invalid failed decided single_bid awards awards_unpriced milliseconds model_tokens"
-	row(strings.Fields("period " + counts + " currency awards_in_currency awarded awards_with_baseline baseline saved"))
+	row(strings.Fields("period " + counts + " currency awards_in_currency awarded awards_with_baseline baseline saved technical_ranked"))
 	totals := shelf.Totals(q.Span, q.Per)
 	totals.Total.Period = "total"
 	for _, t := range append(totals.Periods, &totals.Total) {
@@ -123,15 +106,16 @@ func totalRows(shelf index.Shelf, q Query, row func([]string)) {
 		for _, n := range []int{t.Runs, t.Recommended, t.NeedsReview, t.NoAward, t.Invalid, t.Failed, t.Decided, t.SingleBid, t.Awards, t.Unpriced, t.Milliseconds, t.ModelTokens} {
 			cells = append(cells, strconv.Itoa(n))
 		}
-		all := t.AllSums()
+		all, sealed := t.AllSums(), []string{strconv.Itoa(t.Sealed)}
 		for i := range cmp.Or(len(all), 1) {
 			sums := make([]string, 6)
 			if i < len(all) {
 				s := all[i]
-				sums = []string{text(s.Currency), strconv.Itoa(s.Awards), s.Awarded.String(), strconv.Itoa(s.Compared), s.Baseline.String(), s.Saved.String()}
+				sums = []string{prose.Cell(s.Currency), strconv.Itoa(s.Awards), s.Awarded.String(), strconv.Itoa(s.Compared), s.Baseline.String(), s.Saved.String()}
 			}
-			row(slices.Concat([]string{t.Period}, cells, sums))
+			row(slices.Concat([]string{t.Period}, cells, sums, sealed))
 			clear(cells)
+			clear(sealed)
 		}
 	}
 }
@@ -144,6 +128,6 @@ func supplierRows(shelf index.Shelf, q Query, row func([]string)) {
 		for _, code := range slices.Sorted(maps.Keys(s.Lost)) {
 			reasons = append(reasons, fmt.Sprintf("%s:%d", code, s.Lost[code]))
 		}
-		row([]string{text(s.Name), strconv.Itoa(s.Bids), strconv.Itoa(s.Wins), text(strings.Join(reasons, " ")), strconv.Itoa(s.Open)})
+		row([]string{prose.Cell(s.Name), strconv.Itoa(s.Bids), strconv.Itoa(s.Wins), prose.Cell(strings.Join(reasons, " ")), strconv.Itoa(s.Open)})
 	}
 }

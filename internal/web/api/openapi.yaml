@@ -458,7 +458,7 @@ components:
               same_as: {type: string, description: "Only in lists. The firm of which name was declared a spelling"}
               won: &yes {type: boolean}
               lost: &texts {type: array, items: *text}
-              why: {type: string, description: The first failure of a bid that lost}
+              why: {type: string, description: "The first failure of a bid that lost, or what kept a lot from it"}
               price: *amount
               rank: {type: integer, description: An award in lots has none}
               lots: {type: integer, description: "How many it priced, of which price is the sum"}
@@ -655,6 +655,7 @@ components:
         recommended: *count
         needs_review: *count
         no_award: *count
+        technical_ranked: *count
         invalid: *count
         failed: *count
         decided: *count

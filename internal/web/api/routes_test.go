@@ -134,8 +134,8 @@ var contracts = map[string][]struct {
 		{query: "per=lot", status: 400, answer: "…"},
 	},
 	"GET /tenants/{tenant}/totals.csv": {{query: "per=case", status: 200, answer: "\uFEFFperiod,runs,recommended,needs_review,no_award,invalid,failed,decided," +
-		"single_bid,awards,awards_unpriced,milliseconds,model_tokens,currency,awards_in_currency,awarded,awards_with_baseline,baseline,saved\n" +
-		"…,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00\ntotal,2,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00"}},
+		"single_bid,awards,awards_unpriced,milliseconds,model_tokens,currency,awards_in_currency,awarded,awards_with_baseline,baseline,saved,technical_ranked\n" +
+		"…,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00,0\ntotal,2,1,0,0,0,0,0,0,1,0,…,0,USD,1,120000.00,1,125000.00,5000.00,0"}},
 	"GET /tenants/{tenant}/suppliers": {
 		{query: "limit=1", status: 200, answer: `{"suppliers":[{"name":"Northstar","bids":2,"wins":2,"lost":{}}],"more":true}`},
 		{query: "offset=2&per=case", status: 200, answer: `{"suppliers":[{"name":"Harbor","bids":1,"wins":0,"lost":{"late_delivery":1}}],"more":false}`},

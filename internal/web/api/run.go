@@ -85,12 +85,15 @@ func (s *Service) Run(ctx context.Context, tenant, id string) (*Detail, error) {
 			return nil, err
 		}
 	}
-	if d.Summary != nil {
-		book.Note(index.Of(d.Summary, d.Decisions)) // it may have a decision with no mark
-	} else if d.Summary, err = s.summary(ctx, book, dir, d.Verification); err != nil {
-		return nil, err
+	verified := d.Summary != nil
+	if !verified {
+		if d.Summary, err = s.summary(ctx, book, dir, d.Verification); err != nil {
+			return nil, err
+		}
 	}
-	d.Run = index.Of(d.Summary, d.Decisions)
+	if d.Run = book.Of(ctx, d.Summary, d.Decisions); verified && ctx.Err() == nil {
+		book.Note(d.Run) // it may have a decision with no mark
+	}
 	return d, nil
 }
 

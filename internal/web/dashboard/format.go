@@ -28,7 +28,7 @@ var words = map[string]string{
 	string(award.Recommended): "Recommended", string(award.NeedsReview): "Needs review", string(award.NoAward): "No eligible bid",
 	string(award.TechnicalRanked): "Prices sealed", string(award.Invalid): "Invalid", string(award.Failed): "Failed",
 	string(run.Accepts): "Accepted", string(run.Settles): "Settled", string(run.Overrides): "Overridden",
-	string(index.Outranked): "Outranked", string(index.NotChosen): "Not chosen",
+	string(index.Outranked): "Outranked", string(index.NotChosen): "Not chosen", string(index.NotAllocated): "First for a lot that went to another",
 }
 
 func label(v any) string {

@@ -78,6 +78,7 @@ func TestAPanelMarksAgreesAndOpensThePricesInTheBrowser(t *testing.T) {
 	tab.Reads("main", "Ann8Clear plan", "Bo5Thin on cover", "Mean5.5", "Consensus7Cover was explained at interview")
 	tab.Audit("report-sealed")
 	r.shows("/runs?status=technical_ranked", "Prices sealed")
+	r.shows("/queue", "open the prices")
 	r.shows("/api/tenants/default/runs?status=technical_ranked", `"status":"technical_ranked"`)
 	if found := r.showing(alderPrice); len(found) != 1 || !strings.HasPrefix(found[0], "drafts/") {
 		t.Errorf("a sealed price is in %v, and should be only in the file that the buyer added", found)

@@ -18,7 +18,7 @@ const queueSize = 20
 
 // decidable lists the statuses of runs that wait for a decision, the most pressing first.
 func decidable() []award.Status {
-	return []award.Status{award.NeedsReview, award.NoAward, award.Recommended}
+	return []award.Status{award.NeedsReview, award.TechnicalRanked, award.NoAward, award.Recommended}
 }
 
 type queueTab struct {
@@ -64,7 +64,9 @@ func (s *server) queuePage(ctx context.Context, sent url.Values, shelf index.She
 		}
 	}
 	for _, status := range decidable() {
-		p.Tabs = append(p.Tabs, queueTab{status, shelf.Waiting(status)})
+		if waiting := shelf.Waiting(status); waiting > 0 || status != award.TechnicalRanked || status == q.Status {
+			p.Tabs = append(p.Tabs, queueTab{status, waiting})
+		}
 	}
 	if first := slices.IndexFunc(p.Tabs, func(t queueTab) bool { return t.Waiting > 0 }); first >= 0 && (q.Status == "" || p.Done != nil && shelf.Waiting(q.Status) == 0) {
 		q.Status = p.Tabs[first].Status

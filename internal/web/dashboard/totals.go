@@ -55,7 +55,7 @@ func chartOf(periods []*index.Tally) (columns []column) {
 	}
 	for _, t := range periods {
 		c, top := column{Tally: t}, 100.0
-		for i, runs := range []int{t.Recommended, t.NeedsReview, t.NoAward, t.Invalid, t.Failed} {
+		for i, runs := range []int{t.Recommended, t.NeedsReview, t.NoAward, t.Invalid, t.Failed, t.Sealed} {
 			if height := 100 * float64(runs) / float64(tallest); runs > 0 {
 				top -= height
 				c.Parts = append(c.Parts, part{api.Statuses()[i], runs, top, height})

@@ -157,7 +157,10 @@ func (b *Book) readFolder(ctx context.Context, id run.ID, number int) (*Run, err
 	if err != nil {
 		return nil, err
 	}
-	r := Of(s, decisions)
+	r := b.Of(ctx, s, decisions)
+	if ctx.Err() != nil { // it may have been left with no total
+		return nil, ctx.Err()
+	}
 	if r.Damaged = broken != nil || !signed; r.Damaged {
 		return r, errDamaged
 	}

@@ -66,7 +66,7 @@ type Bid struct {
 	SameAs string       `json:"same_as,omitempty"`
 	Won    bool         `json:"won"`
 	Lost   []award.Code `json:"lost,omitempty"`
-	// Why is the first failure of a bid that lost.
+	// Why is the first failure of a bid that lost, or what kept a lot from it.
 	Why string `json:"why,omitempty"`
 	// Price is that of its best offer, over all the lots that it priced. An award in lots has no Rank.
 	Price *money.Decimal `json:"price,omitempty"`
@@ -84,6 +84,8 @@ func (b Bid) firm() string { return supplierKey(cmp.Or(b.SameAs, b.Name)) }
 const (
 	Outranked award.Code = "outranked"
 	NotChosen award.Code = "not_chosen"
+	// NotAllocated is for a bid that was first for a lot, which a limit or a supplier's terms gave to another.
+	NotAllocated award.Code = "not_allocated"
 )
 
 // Lots returns a summary's lots, or the whole as its only lot.
@@ -116,8 +118,12 @@ func Of(s *run.Summary, decisions []audit.Decision) *Run {
 		last := decisions[r.Decisions-1]
 		r.Decision, awards = last.Kind, last.Awards
 	}
-	r.price(s, awards)
 	r.judge(s, awards)
+	if s.Allocation == nil {
+		r.price(s, awards)
+	} else {
+		r.allocate(s, awards, s.Allocation.Orders)
+	}
 	if s.Published() {
 		r.Purchases = s.Identify().Purchases()
 	}
@@ -126,20 +132,23 @@ func Of(s *run.Summary, decisions []audit.Decision) *Run {
 
 func (r *Run) price(s *run.Summary, awards map[string]string) {
 	var total money.Decimal
-	priced, lots := 0, Lots(s)
-	for _, lot := range lots {
+	priced := 0
+	for _, lot := range Lots(s) {
 		for _, bid := range lot.Suppliers {
 			if bid.ID == awards[lot.ID] && bid.Price != nil {
 				total, priced = total.Add(*bid.Price), priced+1
 			}
 		}
 	}
-	if priced == 0 || priced < len(awards) {
-		return
+	if priced > 0 && priced == len(awards) {
+		r.setTotal(s, total, priced)
 	}
+}
+
+func (r *Run) setTotal(s *run.Summary, total money.Decimal, lots int) {
 	r.Total = &total
 	switch {
-	case priced < len(lots):
+	case lots < len(Lots(s)):
 	case s.Budget != nil:
 		r.Saving, r.Basis = new(s.Budget.Sub(total)), "budget"
 	case s.Estimate != nil:

@@ -28,11 +28,13 @@ type Tally struct {
 	Recommended int    `json:"recommended"`
 	NeedsReview int    `json:"needs_review"`
 	NoAward     int    `json:"no_award"`
-	Invalid     int    `json:"invalid"`
-	Failed      int    `json:"failed"`
-	Decided     int    `json:"decided"`
-	SingleBid   int    `json:"single_bid"`
-	Awards      int    `json:"awards"`
+	// Sealed runs have ranked the technical bids, and wait for their prices to be opened.
+	Sealed    int `json:"technical_ranked,omitempty"`
+	Invalid   int `json:"invalid"`
+	Failed    int `json:"failed"`
+	Decided   int `json:"decided"`
+	SingleBid int `json:"single_bid"`
+	Awards    int `json:"awards"`
 	// Unpriced awards name no currency or have no known total, and so are in no Sum.
 	Unpriced     int `json:"awards_unpriced"`
 	Milliseconds int `json:"milliseconds"`
@@ -55,14 +57,14 @@ type Sum struct {
 }
 
 // Reports returns the number of runs that have a report.
-func (t Tally) Reports() int { return t.Recommended + t.NeedsReview + t.NoAward }
+func (t Tally) Reports() int { return t.Recommended + t.NeedsReview + t.NoAward + t.Sealed }
 
 // Repeats returns the number of runs whose outcome is left out, since another run stands for their case.
 func (t Tally) Repeats() int { return t.Runs - t.Reports() - t.Invalid - t.Failed }
 
-func (t *Tally) counters() [12]*int {
+func (t *Tally) counters() [13]*int {
 	return [...]*int{
-		&t.Runs, &t.Recommended, &t.NeedsReview, &t.NoAward, &t.Invalid, &t.Failed,
+		&t.Runs, &t.Recommended, &t.NeedsReview, &t.NoAward, &t.Sealed, &t.Invalid, &t.Failed,
 		&t.Decided, &t.SingleBid, &t.Awards, &t.Unpriced, &t.Milliseconds, &t.ModelTokens,
 	}
 }
@@ -119,6 +121,7 @@ func (r *Run) tally() *Tally {
 		Recommended:  one(r.Status == award.Recommended),
 		NeedsReview:  one(r.Status == award.NeedsReview),
 		NoAward:      one(r.Status == award.NoAward),
+		Sealed:       one(r.Status == award.TechnicalRanked),
 		Invalid:      one(r.Status == award.Invalid),
 		Failed:       one(r.Status == award.Failed),
 		Decided:      one(r.Decisions > 0),
