@@ -20,6 +20,7 @@ func TestATabulationGivesTheDateOfItsBidsWhereThatIsCertain(t *testing.T) {
 		{"bids.csv", column("05/07/2026", "05/07/2026"), " "},
 		{"2026-05-07.csv", column("05/07/2026", "05/07/2026"), "2026-05-07 2026-05-07"},
 		{"bids.csv", "Letting Date: March 6 2026\nCompletion date: 15 August 2026\n\n" + bids, "2026-03-06"},
+		{"bids.csv", "Letting Date,SP Number,District\n01/28/2022,5625-20,North\n\n" + bids, "2022-01-28"},
 		{"bids.csv", "Completion date: 15 August 2026\n\n" + bids, ""},
 	} {
 		var dates []string

@@ -128,6 +128,7 @@ func (f *file) tabulate(g grid.Grid) error {
 		}
 	}
 	f.accountForLoose(g)
+	f.seeDateAtTop(g)
 	for _, c := range f.contracts {
 		f.conclude(c.id, c.bids...)
 	}

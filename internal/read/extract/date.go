@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -14,6 +15,23 @@ func (c *contract) seeDate(value string) {
 	const most = 20
 	if value != "" && len(c.dates) < most && !slices.Contains(c.dates, value) {
 		c.dates = append(c.dates, value)
+	}
+}
+
+// seeDateAtTop finds the date of a file's only contract under its label, in the first rows of a sheet.
+func (f *file) seeDateAtTop(g grid.Grid) {
+	const rows = 10
+	if len(f.contracts) != 1 || len(f.contracts[0].dates) > 0 {
+		return
+	}
+	for _, s := range g {
+		for i := 1; i < min(len(s.Rows), rows); i++ {
+			for _, c := range s.Rows[i].Cells {
+				if over := cellOver(&s.Rows[i-1], c); over >= 0 && f.DatesBids(s.Rows[i-1].Cells[over].Text) {
+					f.contracts[0].seeDate(c.Text)
+				}
+			}
+		}
 	}
 }
 
