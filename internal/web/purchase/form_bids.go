@@ -47,6 +47,9 @@ func bidsParts(p *Purchase) []Part {
 			row.At = strings.TrimSuffix(e.At, "/source")
 			proposed := cmp.Or(p.found(e.Name).Supplier, p.Case.Get(row.At+"/id"))
 			row.Fields = append(row.Fields, Field{At: row.At + "/name", Name: nameField + e.Name, Label: "Supplier", Default: proposed})
+			if proposed == "" && !p.Case.Has(row.At+"/name") {
+				row.Fields[len(row.Fields)-1].Hint = "Left blank, it goes by the name of its file."
+			}
 		}
 		part.Rows = append(part.Rows, row)
 	}

@@ -164,7 +164,12 @@ func (e *Edit) TakeItems(name string) error {
 		return refusal("no lines were found in %s for this purchase; take another bid, choose the contract, or paste the items", name)
 	}
 	var rows [][]string
+	seen := map[string]bool{}
 	for _, l := range lines {
+		if l.Item != "" && seen[l.Item] {
+			return refusal("%s numbers more than one line %s, so its lines cannot be the items; list none, and the bids' own lines are compared", name, notation.Quote(l.Item))
+		}
+		seen[l.Item] = true
 		quantity := ""
 		if l.Quantity != nil {
 			quantity = l.Quantity.Trim().String()

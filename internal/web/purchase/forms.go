@@ -3,6 +3,7 @@ package purchase
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -44,8 +45,13 @@ type Placed struct {
 	Form, Label string
 }
 
+// otherLine matches a line of the case file, which a form does not show.
+var otherLine = regexp.MustCompile(` at line \d+(;)`)
+
 // place prefers a field, then a row, and then the form that has most of the group that a problem is about.
 func place(problem Problem, sheets []*Sheet) Placed {
+	inFile := problem
+	problem.Message = otherLine.ReplaceAllString(problem.Message, " elsewhere$1")
 	for _, loosely := range []bool{false, true} {
 		for _, s := range sheets {
 			if label := s.place(problem, loosely); label != "" {
@@ -56,7 +62,7 @@ func place(problem Problem, sheets []*Sheet) Placed {
 	if s := slices.MaxFunc(sheets, func(a, b *Sheet) int { return a.share(problem.At) - b.share(problem.At) }); s.share(problem.At) > 0 {
 		return Placed{problem, s.Name, s.Title}
 	}
-	return Placed{Problem: problem}
+	return Placed{Problem: inFile}
 }
 
 // summary joins the parts that say something.

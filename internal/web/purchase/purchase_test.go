@@ -42,7 +42,7 @@ func newRig(t *testing.T, files ...string) *rig {
 		if r.read.Store(string(data), true); strings.HasPrefix(string(data), "table") {
 			return &offer.File{Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: "Oak"}, {Name: "Elm"}}}}}, nil
 		}
-		return &offer.File{Offer: &offer.Offer{Name: string(data)}}, nil
+		return &offer.File{Offer: &offer.Offer{Name: string(data), Lines: []offer.Line{{Item: "1"}, {Item: "1"}}}}, nil
 	}}
 	r.Purchase, err = r.Start(t.Context(), func(e *purchase.Edit) error { return e.Add(pile(files...)) })
 	r.must(err)
@@ -221,6 +221,7 @@ func TestAMistakeIsKeptAndShownInItsForm(t *testing.T) {
 		{"requirements", []string{"requirements/budget", "lots"}, `requirements, Budget: "lots"`},
 		{"requirements", []string{"requirements/terms/1/term", "RAM"}, "requirements, Requirements: the requirement on ram sets no bound"},
 		{"items", []string{"items/0/id", "1", "items/0/quantity", "1.250"}, `items, Quantity: "1.250" could be`},
+		{"items", []string{"items/0/id", "1", "items/0/quantity", "1", "items/1/id", "1", "items/1/quantity", "1"}, `items, Items: the id "1" also stands elsewhere;`},
 		{"method", []string{"method/type", "weighted"}, "method, "},
 		{"method", []string{"method/price/weight", "60"}, "method, Weight of the price: the method that was chosen"},
 		{"adjustments", []string{"suppliers/0/preference_percent", "120"}, "adjustments, Oak · a.pdf, Preference, in percent: 120 is out of range"},
@@ -274,6 +275,13 @@ func TestItemsArePastedAsSpreadsheetsCopyThem(t *testing.T) {
 		if err == nil && strings.Join(got, "; ") != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %q, %v; want %s", pasted, got, err, want)
 		}
+	}
+}
+
+func TestLinesThatShareANumberAreNotTakenForItems(t *testing.T) {
+	r := newRig(t, "a.pdf", "Oak")
+	if _, err := r.Change(t.Context(), r.ID, func(e *purchase.Edit) error { return e.TakeItems("a.pdf") }); err == nil || !strings.Contains(err.Error(), `more than one line "1"`) {
+		t.Errorf("taking them gave %v", err)
 	}
 }
 
