@@ -1,9 +1,13 @@
 package award
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+
+	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 // Split reports whether the case is awarded lot by lot, or item by item.
@@ -80,4 +84,25 @@ func (c *Comparison) Digest() (string, error) {
 		err = encoder.Encode(&c.Lots[i])
 	}
 	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// LotsOfItems returns the index of each item's lot, which is 0 under a whole award. Items that are not counted get one past the last.
+func (c *Comparison) LotsOfItems() []int {
+	lotKey := func(name string) string { return cmp.Or(notation.Words(name), notation.Clean(name)) }
+	byName := map[string]int{}
+	for i, lot := range c.Lots {
+		byName[lotKey(lot.ID)] = i
+	}
+	lots, counted := make([]int, len(c.Items)), 0
+	for i, item := range c.Items {
+		switch {
+		case !item.Counted:
+			lots[i] = max(1, len(c.Lots))
+		case c.Method.Award == tender.PerItem:
+			lots[i], counted = counted, counted+1
+		case c.Method.Award == tender.PerLot:
+			lots[i] = byName[lotKey(cmp.Or(item.Lot, item.Schedule))]
+		}
+	}
+	return lots
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -47,7 +48,7 @@ type Answered struct {
 	Answer   tender.Answer `json:"answer"`
 }
 
-// Question returns the open or answered question that has an id, or nil.
+// Question returns the question that has an id, or nil. It is open, or answered, or about the item of a line.
 func (c *Comparison) Question(id string) *Question {
 	for i := range c.Questions {
 		if c.Questions[i].ID == id {
@@ -59,7 +60,29 @@ func (c *Comparison) Question(id string) *Question {
 			return &c.Answered[i].Question
 		}
 	}
+	for i := range c.Suppliers {
+		b := &c.Suppliers[i]
+		for _, lines := range [][]Line{b.Lines, b.Unmatched} {
+			if j := slices.IndexFunc(lines, func(l Line) bool { return l.Quoted != nil && l.Quoted.Question == id && id != "" }); j >= 0 {
+				return c.whichItem(b, &lines[j])
+			}
+		}
+	}
 	return nil
+}
+
+// whichItem words a question that was not put, since no answer to it could change the winner or the match was sure.
+func (c *Comparison) whichItem(b *Bid, l *Line) *Question {
+	q := &Question{ID: l.Quoted.Question, Code: TermsMismatch, Suppliers: []string{b.ID}, Text: b.Name + ": which item is this line for?",
+		Quotes: []Quote{{l.Quoted.Text, Cite(b.Source, l.At)}}, Answers: []string{AsRead, ForItem},
+		Options: []Option{{AsRead, "It stays as it is"}, {ForItem + ":" + AnItem, "It is for that item, or for several, as in item:1,2"}}}
+	if l.Item >= 0 {
+		q.Options = append(q.Options, Option{ForItem + ":none", "It is for no item, and is not counted"})
+	}
+	for _, item := range c.Items {
+		q.Items = append(q.Items, item.ID)
+	}
+	return q
 }
 
 // Digest returns a SHA-256 that no other list of texts shares.

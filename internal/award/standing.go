@@ -39,6 +39,10 @@ type Bid struct {
 	Tests []Test                `json:"tests,omitempty"`
 	// Lines, like Currency, Terms, Alternates and Notes, are at the top level only, also under a split award.
 	Lines []Line `json:"lines,omitempty"`
+	// Unmatched holds the priced lines that are for no item. Their Item is -1.
+	Unmatched []Line `json:"unmatched,omitempty"`
+	// Levelling is nil where the lines need none, and where no one known factor serves for them all.
+	Levelling *Levelling `json:"levelling,omitempty"`
 	// Working leads from the stated figures to Price, and on to EvaluatedPrice.
 	Working    []Step                   `json:"working,omitempty"`
 	Alternates map[string]money.Decimal `json:"alternates,omitempty"`
@@ -68,6 +72,40 @@ type Line struct {
 	Stated  *money.Decimal `json:"stated,omitempty"`
 	Outlier bool           `json:"outlier,omitempty"`
 	At      offer.Place    `json:"at,omitempty"`
+	// Quoted is nil for a line that is the item's word for word, and was only multiplied out.
+	Quoted *Quoted `json:"quoted,omitempty"`
+}
+
+// Quoted is a line as its supplier wrote it, and how it became a Line.
+type Quoted struct {
+	// Text is its quantity, unit and words: "16 each × Task chair".
+	Text string `json:"text"`
+	// Working leads from its own price, through packs, units, tiers and currencies, to the amount.
+	Working string `json:"working,omitempty"`
+	Match   Match  `json:"match,omitempty"`
+	// Question is the id under which a person can say which item it is for, whether or not that is asked.
+	Question string `json:"question,omitempty"`
+	// Covers lists the items that its price includes besides.
+	Covers []int `json:"covers,omitempty"`
+}
+
+// A Match says how a line whose words are not its item's came by that item, or by none.
+type Match string
+
+// The matches.
+const (
+	MatchAlike    Match = "alike"    // its words, number or quantity single the item out
+	MatchProposed Match = "proposed" // it is a guess, and a doubt
+	MatchAnswered Match = "answered" // a person said so
+	MatchNone     Match = "none"     // it fits no item, and is a doubt if it costs anything
+	MatchOption   Match = "option"   // it is an alternate of the supplier's own
+)
+
+// A Levelling is the factor that takes a bid's discount off its lines, and puts them in the comparison's tax basis and currency.
+type Levelling struct {
+	Times money.Decimal `json:"times"`
+	// Words lists its parts: "less 5% discount".
+	Words []string `json:"words"`
 }
 
 // A Step is one row of a bid's arithmetic.

@@ -98,7 +98,9 @@ func (p *page) lineCell(lines []award.Line, sheet string) {
 		if l.Stated != nil {
 			p.write(`<strong class="open">stated as §</strong><br>`, l.Stated.Grouped())
 		}
-		if l.UnitPrice != nil && !l.UnitPrice.Equal(l.Amount) {
+		if l.Quoted != nil && l.Quoted.Working != "" {
+			p.write(`<span class="working">§</span>`, l.Quoted.Working)
+		} else if l.UnitPrice != nil && !l.UnitPrice.Equal(l.Amount) {
 			p.write("at §<br>", l.UnitPrice.Round(max(l.UnitPrice.Places(), l.Amount.Places())).Grouped())
 		}
 		p.write("§</small>", strings.TrimPrefix(string(l.At), sheet+", "))

@@ -8,8 +8,6 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/report/xlsx"
-	"github.com/bidproof/bidproof/internal/tender"
-	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 // The sheet Lines has the items down its side, and these columns for each bid that has lines.
@@ -34,27 +32,6 @@ func (s *subtotal) cells() string {
 
 func (s *subtotal) add(row int, amount money.Decimal) {
 	s.first, s.last, s.sum = cmp.Or(s.first, row), row, s.sum.Add(amount)
-}
-
-// contestOf returns the index of each item's contest. Items that are not counted get one past the last.
-func (w *workbook) contestOf() []int {
-	lotKey := func(name string) string { return cmp.Or(notation.Words(name), notation.Clean(name)) }
-	byName := map[string]int{}
-	for i, lot := range w.c.Lots {
-		byName[lotKey(lot.ID)] = i
-	}
-	contests, counted := make([]int, len(w.c.Items)), 0
-	for i, item := range w.c.Items {
-		switch {
-		case !item.Counted:
-			contests[i] = max(1, len(w.c.Lots))
-		case w.c.Method.Award == tender.PerItem:
-			contests[i], counted = counted, counted+1
-		case w.c.Method.Award == tender.PerLot:
-			contests[i] = byName[lotKey(cmp.Or(item.Lot, item.Schedule))]
-		}
-	}
-	return contests
 }
 
 // A quote is one bid's line for an item. copy counts the earlier lines that the bid has for it.
@@ -84,7 +61,7 @@ func (w *workbook) lines() map[entry]*subtotal {
 		return nil
 	}
 	s, totals := w.linesHead()
-	contests, quotes := w.contestOf(), w.quotes()
+	contests, quotes := w.c.LotsOfItems(), w.quotes()
 	order := make([]int, len(contests))
 	for i := range order {
 		order[i] = i
@@ -152,6 +129,9 @@ func putLine(s *xlsx.Sheet, column int, l *award.Line, item *award.Item, places 
 	amount, from := number(&l.Amount, places), string(l.At)
 	if l.UnitPrice != nil {
 		amount = derived(amount, l.UnitPrice.Mul(item.Quantity).Round(places).Equal(l.Amount), "ROUND(C%d*%s%[1]d,%[3]d)", row, xlsx.Column(column), places)
+	}
+	if l.Quoted != nil && l.Quoted.Working != "" {
+		from = l.Quoted.Working + "; " + from
 	}
 	if l.Stated != nil {
 		from = "Stated as " + l.Stated.Grouped() + "; " + from

@@ -34,7 +34,9 @@ type Doubt struct {
 	// Options are the answers besides add and exclude, and items the ids that item:ITEM may name.
 	Options []award.Option
 	Items   []string
-	Most    *money.Decimal
+	// IsItem, if set, lets an answer name an item that Items has no room for.
+	IsItem func(id string) bool
+	Most   *money.Decimal
 	// Adds offers add. Under a split award an amount can be added only where the doubt is about one part.
 	Adds bool
 	Part *int
@@ -84,7 +86,7 @@ func (in *Inquiry) Question(b Subject, d Doubt, message string) award.Question {
 
 // Put makes a doubt's question as it stands.
 func (d Doubt) Put(suppliers ...string) award.Question {
-	q := award.Question{ID: award.Digest(d.Shared, string(d.Code), d.About)[:idDigits], Code: d.Code, Suppliers: suppliers, Text: d.Question,
+	q := award.Question{ID: ID(d.Shared, d.Code, d.About), Code: d.Code, Suppliers: suppliers, Text: d.Question,
 		Quotes: append([]award.Quote{}, d.Quotes...), MoreQuotes: d.MoreQuotes, Options: d.Options, Items: d.Items, Most: d.Most}
 	for _, o := range q.Options {
 		if kind, _, _ := strings.Cut(o.Answer, ":"); !slices.Contains(q.Answers, kind) {
@@ -92,6 +94,11 @@ func (d Doubt) Put(suppliers ...string) award.Question {
 		}
 	}
 	return q
+}
+
+// ID returns that of the question about a doubt, by its bid's identity or what it shares.
+func ID(whose string, code award.Code, about string) string {
+	return award.Digest(whose, string(code), about)[:idDigits]
 }
 
 // idDigits is long enough that a supplier cannot cheaply make a second file whose question has the first one's id.

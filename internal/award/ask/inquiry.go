@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -45,6 +46,12 @@ func New(answers []tender.Answer) *Inquiry {
 // Answer returns the latest answer that fits a question, or nil, and notes that it settles a doubt of the suppliers.
 func (in *Inquiry) Answer(q award.Question, d Doubt, suppliers ...string) *award.Reply {
 	for _, given := range slices.Backward(in.given[q.ID]) {
+		_, named, _ := strings.Cut(given.Answer, ":")
+		for _, id := range append(strings.Split(named, ","), named) {
+			if id = strings.TrimSpace(id); d.IsItem != nil && d.IsItem(id) && !slices.Contains(q.Items, id) {
+				q.Items = append(slices.Clip(q.Items), id)
+			}
+		}
 		a := q.Parse(given.Answer)
 		if a == nil {
 			continue
@@ -114,3 +121,6 @@ func (in *Inquiry) ForOtherGoods() *Inquiry {
 	}
 	return own
 }
+
+// Has reports whether any answer was given to a question.
+func (in *Inquiry) Has(question string) bool { return len(in.given[question]) > 0 }

@@ -83,6 +83,7 @@ func (e *judge) report(decided *award.Comparison) award.Comparison {
 		b := e.Bid(out.ID)
 		v := b.Versions[0]
 		out.Terms, out.Lines, out.Alternates, out.Withdrawn = v.Terms, v.ItemLines, v.Alternates, b.Entry.Withdrawn
+		out.Unmatched, out.Levelling = v.Unmatched, b.Levelling
 		if len(v.ItemLines) > 0 || len(v.Terms) > 0 {
 			out.Currency = v.Currency
 		}

@@ -33,6 +33,8 @@ type extension struct {
 	// answered is set where a person gave the amount, so that the supplier's total need not agree with it.
 	answered bool
 	at       offer.Place
+	// working is empty unless more was done than to multiply the unit price by the quantity.
+	working string
 }
 
 func (x extension) value() span.Span {
@@ -140,6 +142,9 @@ func (e *pricer) multiplyOut(v *Version, p pairing) (extension, *obstacle) {
 	switch differs := p.otherQuantity(); {
 	case price != nil:
 		x.multiply(p, *price, currency.Places())
+		if p.ratio != nil || p.Per != nil || price != p.UnitPrice || differs || currency != v.Currency {
+			x.working = p.working(price, x, currency)
+		}
 		if differs && x.stated != nil && e.Method.Arithmetic == tender.ExtendedGoverns {
 			return x, obstaclef(award.UnitMismatch, "has its amount for a quantity of %s and not %s", phrase.Grouped(*p.Quantity), phrase.Grouped(quantity))
 		}
@@ -155,12 +160,37 @@ func (e *pricer) multiplyOut(v *Version, p pairing) (extension, *obstacle) {
 		x.amount, x.at = p.Amount.Round(max(currency.Places(), p.Amount.Trim().Places())), cmp.Or(p.AmountAt, p.At)
 	}
 	if currency != v.Currency {
-		x.exchange(e.crossRate(v, currency, p.At), v.Currency.Places())
+		rate, own := e.crossRate(v, currency, p.At), cmp.Or(x.working, currency.Format(x.amount))
+		if x.exchange(rate, v.Currency.Places()); rate.Shown != nil {
+			x.working = fmt.Sprintf("%s; × %s (%s per %s) = %s", own, plain(rate.Shown).Grouped(), v.Currency, currency, v.Currency.Format(x.amount))
+		}
 	}
 	if x.amount.Magnitude() > 20 || x.unitPrice != nil && x.unitPrice.Magnitude() > 20 {
 		return x, obstaclef(award.UnreadableProposal, "comes to an amount that no real bid could")
 	}
 	return x, nil
+}
+
+// working leads from a line's own price to its amount: "USD 8.50 per 100 pcs; ÷ 100 = 0.085 per each; × 24,000 = USD 2,040.00".
+func (p pairing) working(price *money.Decimal, x extension, currency money.Currency) string {
+	own, wanted := phrase.Clip(cmp.Or(p.Unit, "unit"), 40), phrase.Clip(cmp.Or(p.item.Unit, "unit"), 40)
+	text, steps := strings.TrimSpace(string(currency)+" "+price.Grouped())+" per ", ""
+	if p.Per != nil {
+		text, steps = text+phrase.Grouped(*p.Per)+" ", " ÷ "+phrase.Grouped(*p.Per)
+	}
+	text += own
+	for i := range p.Tiers {
+		if &p.Tiers[i].UnitPrice == price {
+			text += ", the tier from " + phrase.Grouped(p.Tiers[i].From)
+		}
+	}
+	if p.ratio != nil {
+		steps += fmt.Sprintf(" × %s (%s per %s)", money.Round(p.ratio, 9).Trim().Grouped(), own, wanted)
+	}
+	if steps != "" {
+		text += fmt.Sprintf(";%s = %s per %s", steps, x.unitPrice.Grouped(), wanted)
+	}
+	return fmt.Sprintf("%s; × %s = %s", text, phrase.Grouped(p.item.Quantity), currency.Format(x.amount))
 }
 
 // scaled returns a figure times the ratio: the item's quantity in the line's units, or the line's price in the item's.

@@ -40,7 +40,7 @@ func (e *pricer) priceItem(v *Version, p *placement, index int, lines []int, s *
 			priced.Quantity, priced.Unit = *l.Quantity, l.Unit
 		}
 		x := e.extend(v, l, priced, slot, &t.doubts)
-		e.record(v, index, x, s)
+		e.record(v, index, x, e.quoted(v, p, i, x.working), s)
 		e.tallyLine(v, t, l, item, x)
 		if p.guessed[i] {
 			x.doubtful, t.open = new(e.ifGuessed(p, l, priced, x.value())), true

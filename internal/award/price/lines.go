@@ -20,8 +20,8 @@ import (
 
 // pricedLines is an offer's lines after matching and pricing, in the bid's own currency.
 type pricedLines struct {
-	ItemLines  []award.Line
-	Alternates map[string]money.Decimal
+	ItemLines, Unmatched []award.Line
+	Alternates           map[string]money.Decimal
 	// tallies has an entry for each part in which something is priced.
 	tallies map[int]*tally
 	priced  map[int]bool
@@ -132,13 +132,13 @@ func (e *pricer) readLump(v *Version) {
 }
 
 // record lists a line in the result and adds it to the scope that it belongs to.
-func (e *pricer) record(v *Version, index int, x extension, s *scopes) {
+func (e *pricer) record(v *Version, index int, x extension, quoted *award.Quoted, s *scopes) {
 	if x.doubtful != nil && x.doubtful.Shown == nil {
 		s.unknown = true
 		return
 	}
 	s.unknown = s.unknown || x.answered
-	line := award.Line{Item: index, UnitPrice: x.unitPrice, Amount: x.amount, Stated: x.stated, At: x.at}
+	line := award.Line{Item: index, UnitPrice: x.unitPrice, Amount: x.amount, Stated: x.stated, At: x.at, Quoted: quoted}
 	if x.stated != nil && e.Method.Arithmetic == tender.ExtendedGoverns {
 		line.Amount, line.Stated = *x.stated, nil
 	}
@@ -187,7 +187,7 @@ func (e *pricer) strayAmount(v *Version, l *offer.Line) extension {
 func (e *pricer) priceStray(v *Version, p *placement, i int, s *scopes) {
 	l := &v.Lines[i]
 	x := e.strayAmount(v, l)
-	amount, taken := x.value(), e.Catalog.Taken(l.Alternate)
+	amount, taken, settled := x.value(), e.Catalog.Taken(l.Alternate), false
 	if x.stated != nil {
 		amount = amount.Or(span.Exactly(x.stated.Rat()))
 	}
@@ -195,6 +195,9 @@ func (e *pricer) priceStray(v *Version, p *placement, i int, s *scopes) {
 	if taken && !p.placed[i] && (!amount.IsZero() || len(p.Free) > 0 && !v.bid.Listed.Declared) {
 		d := e.lineDoubt(v, award.UncountedCost, l, p.Matching, nil)
 		d.Question, d.Adds, d.Options = "Is it for an item, or would it change what you pay?", true, slices.Insert(d.Options, 0, ask.AsRead("The price stands without it"))
+		if !e.Catalog.Derived {
+			p.questions[i] = ask.ID(v.bid.Identity(), d.Code, d.About)
+		}
 		switch a := e.ask(v.bid, &v.Doubts, d, "the line for %s (%s) matches no item of the case and was not counted (%s)",
 			phrase.ItemName(l.Item, l.Description), phrase.LineText(*l), v.bid.Cite(l.At)); {
 		case a == nil:
@@ -204,7 +207,16 @@ func (e *pricer) priceStray(v *Version, p *placement, i int, s *scopes) {
 			p.placed[i] = true
 			e.give(v, p, i, e.itemsOf(a))
 			return
+		default:
+			settled = true
 		}
+	}
+	if amount.Shown != nil {
+		quoted := e.quoted(v, p, i, x.working)
+		if settled {
+			quoted.Match = award.MatchAnswered
+		}
+		v.Unmatched = append(v.Unmatched, award.Line{Item: catalog.NoItem, UnitPrice: x.unitPrice, Amount: x.amount, At: l.At, Quoted: quoted})
 	}
 	s.unknown = s.unknown || amount.Shown == nil
 	if taken {

@@ -42,6 +42,8 @@ type Bid struct {
 	// Doubts are about which offer was made. versions are the offers that it could be, the source's first.
 	Doubts   ask.Reasons
 	Versions []*Version
+	// Levelling is that of the source.
+	Levelling *award.Levelling
 }
 
 // Bid returns the bid of a supplier of the field.
@@ -82,6 +84,7 @@ func Bids(field *match.Field) (*Matrix, error) {
 		e.Rows[part] = e.priceRow(bids, part)
 	}
 	for _, b := range e.Bids {
+		b.Levelling = e.levelling(b.Versions[0])
 		for _, v := range b.Versions {
 			v.tallies, v.priced = nil, nil // the cells hold all that they showed
 		}

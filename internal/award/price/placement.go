@@ -1,6 +1,7 @@
 package price
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,18 +21,27 @@ type placement struct {
 	catalog.Matching
 	// guessed holds the lines whose match is still in doubt, and placed those that a person has settled.
 	guessed, placed map[int]bool
+	// questions holds, by line, the id under which a person can say what it is for.
+	questions map[int]string
 	// covers holds the items that a line is for besides its first.
 	covers map[int][]int
 	// strayGoods is set where a line for no item has a quantity, so that it might take a guessed line's place.
 	strayGoods bool
 }
 
-// place asks about each line whose item is a guess.
+// place asks about each line whose item is a guess. A sure match that is not word for word is not asked about, but takes an answer too.
 func (e *pricer) place(v *Version, m catalog.Matching) *placement {
-	p := &placement{Matching: m, guessed: map[int]bool{}, placed: map[int]bool{}, covers: map[int][]int{}}
+	p := &placement{Matching: m, guessed: map[int]bool{}, placed: map[int]bool{}, questions: map[int]string{}, covers: map[int][]int{}}
 	p.ItemOf = slices.Clone(m.ItemOf)
 	for _, i := range slices.Sorted(maps.Keys(m.Guesses)) {
 		e.askForItem(v, p, i, m.Guesses[i])
+	}
+	for i, item := range m.ItemOf {
+		if l := &v.Lines[i]; !e.Catalog.Derived && m.Guesses[i] == nil && item != catalog.NoItem && !catalog.Blank(l) && e.reworded(l, item) {
+			if p.questions[i] = ask.ID(v.bid.Identity(), award.TermsMismatch, e.aboutMatch(l, []int{item})); e.Inquiry.Has(p.questions[i]) {
+				e.askForItem(v, p, i, []int{item})
+			}
+		}
 	}
 	return p
 }
@@ -62,10 +72,41 @@ func (e *pricer) reopen(v *Version, p *placement) {
 	}
 }
 
+func (e *pricer) reworded(l *offer.Line, item int) bool {
+	own := e.Catalog.Items[item].Description
+	return l.Description != "" && l.Description != own && e.Catalog.Fold(l.Description) != e.Catalog.Fold(cmp.Or(own, e.Catalog.Items[item].ID))
+}
+
+func (e *pricer) aboutMatch(l *offer.Line, items []int) string {
+	return phrase.AboutLine(l) + fmt.Sprintf(" for %q", e.idsOf(items))
+}
+
+// quoted says how a line came by its item, or by none. It is nil where there is nothing to say.
+func (e *pricer) quoted(v *Version, p *placement, line int, working string) *award.Quoted {
+	l, item := &v.Lines[line], p.ItemOf[line]
+	var how award.Match
+	switch {
+	case p.placed[line]:
+		how = award.MatchAnswered
+	case p.guessed[line]:
+		how = award.MatchProposed
+	case item == catalog.NoItem && !e.Catalog.Taken(l.Alternate):
+		how = award.MatchOption
+	case item == catalog.NoItem:
+		how = award.MatchNone
+	case e.reworded(l, item):
+		how = award.MatchAlike
+	case working == "":
+		return nil
+	}
+	return &award.Quoted{Text: phrase.LineQuote(l), Working: working, Match: how, Question: p.questions[line], Covers: p.covers[line]}
+}
+
 func (e *pricer) askForItem(v *Version, p *placement, line int, guess []int) {
 	l := &v.Lines[line]
 	d := e.lineDoubt(v, award.TermsMismatch, l, p.Matching, guess)
-	d.About += fmt.Sprintf(" for %q", e.idsOf(guess))
+	d.About = e.aboutMatch(l, guess)
+	p.questions[line] = ask.ID(v.bid.Identity(), d.Code, d.About)
 	d.Question = "Which item is it for?"
 	d.Options = slices.Concat([]award.Option{ask.AsRead("It is for " + e.namesOf(guess))}, d.Options, []award.Option{{Answer: award.ForItem + ":none", Means: "It is for no item, and is not counted"}})
 	switch a := e.ask(v.bid, &v.Doubts, d, "the line %s is most likely for %s (%s)", phrase.LineName(l), e.namesOf(guess), v.bid.Cite(l.At)); {
@@ -109,6 +150,8 @@ func (e *pricer) lineDoubt(v *Version, code award.Code, l *offer.Line, m catalog
 		}
 	}
 	slices.Sort(offered)
+	items := e.Catalog // an answered doubt is kept for the next round, and must not keep this one
+	d.IsItem = func(id string) bool { return id != "none" && items.ByID(id) != catalog.NoItem }
 	if d.Items = e.idsOf(slices.Compact(offered)); d.Items != nil {
 		d.Options = []award.Option{{Answer: award.ForItem + ":" + award.AnItem, Means: "It is for that item, or for several, as in item:1,2"}}
 	}

@@ -188,3 +188,30 @@ func (e *pricer) testLotBudgets(c *Cell) {
 		}
 	}
 }
+
+// levelling returns the factor by which a line of the offer counts in its price, freight apart.
+func (e *pricer) levelling(v *Version) *award.Levelling {
+	factor := v.kept.Times(v.Tax).Times(v.Rate)
+	if len(v.ItemLines) == 0 || !factor.Exact() || v.kept.IsOne() && v.Tax.IsOne() && v.Currency == e.Currency {
+		return nil
+	}
+	for part := range v.tallies {
+		if own := e.ownTax(v, part); own != nil && own.Cmp(v.Tax.Shown) != 0 {
+			return nil
+		}
+	}
+	l := &award.Levelling{Times: money.Round(factor.Shown, 20).Trim()}
+	if !v.kept.IsOne() {
+		l.Words = append(l.Words, "less "+phrase.TermText(v.Terms[offer.DiscountPercent])+"% discount")
+	}
+	if way := "less included tax at "; !v.Tax.IsOne() {
+		if e.Gross() {
+			way = "plus tax at "
+		}
+		l.Words = append(l.Words, way+phrase.TermText(v.Terms[offer.TaxRate])+"%")
+	}
+	if v.Currency != e.Currency {
+		l.Words = append(l.Words, fmt.Sprintf("at %s %s per %s", e.Currency, e.ExchangeRates[v.Currency], v.Currency))
+	}
+	return l
+}

@@ -251,6 +251,22 @@ paths:
       responses: &edited
         "200": &draft {description: The purchase, content: {application/json: {schema: {$ref: "#/components/schemas/Purchase"}}}}
         default: *problem
+  /tenants/{tenant}/runs/{run}/levelling:
+    get:
+      operationId: getLevelling
+      summary: A verified run's bids side by side, item by item. To confirm or change a match, answer its line's question with as_read, item:ID or item:none
+      parameters:
+        - *tenant
+        - *run
+        - {name: q, in: query, schema: {type: string}, description: "Words that the item, or a bid's line for it, has"}
+        - {name: mark, in: query, schema: &mark {enum: [gap, outlier, match, slip]}, description: Only the items with this mark in some bid}
+        - {name: order, in: query, schema: {enum: [item, spread]}, description: "With spread, those on which the bids differ by the most money come first"}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
+        - {name: column, in: query, schema: {type: integer, minimum: 0}, description: "The first of the twelve bids that are given, from 0"}
+      responses:
+        "200": {description: A part of the grid, content: {application/json: {schema: {$ref: "#/components/schemas/Levelling"}}}}
+        default: *problem
   /tenants/{tenant}/purchases:
     get:
       operationId: listPurchases
@@ -471,6 +487,78 @@ components:
         model_tokens: *count
         superseded: {type: boolean, description: "Only in lists. A later run replaces it; for a decided run, a later decided one"}
         damaged: {type: boolean, description: "Only in lists. The attestation does not list this summary, or a decision was changed or removed"}
+    Line:
+      type: object
+      description: In the bid's own currency, before any discount
+      required: [item, amount]
+      properties:
+        item: {type: integer, description: "Among the comparison's items, from 0; -1 for none"}
+        unit_price: *amount
+        amount: *amount
+        stated: *amount
+        outlier: *yes
+        at: *text
+        quoted:
+          type: object
+          required: [text]
+          properties:
+            text: {type: string, description: "The supplier's own quantity, unit and words"}
+            working: {type: string, description: From its own price to the amount}
+            match: {enum: [alike, proposed, answered, none, option]}
+            question: {type: string, description: The id under which its item can be confirmed or changed}
+            covers: {type: array, items: *count}
+    Levelling:
+      type: object
+      description: Sums and the amounts of cells are after each bid's discount, in this currency and on this tax basis
+      required: [tax_basis, items_listed, items, bids, marked, found, proposed, suppliers, rows]
+      properties:
+        currency: *text
+        tax_basis: {enum: [net, gross]}
+        items_listed: {type: boolean, description: "False where the items are the bids' own lines, so that no match can be changed"}
+        items: *count
+        bids: *count
+        marked: {type: object, additionalProperties: *count, description: How many items have each mark}
+        found: {type: integer, description: How many items the parameters keep}
+        proposed: {type: integer, description: How many lines' items are in doubt}
+        requirements: {type: array, items: {type: object, description: As in comparison.json}}
+        suppliers:
+          type: array
+          items:
+            type: object
+            description: A bid as in comparison.json, without its lines and terms
+            required: [id, name, itemised, comparable, sum, gaps, lowest]
+            properties:
+              id: *text
+              name: *text
+              source: *text
+              currency: *text
+              eligible: {type: [boolean, "null"]}
+              rank: {type: [integer, "null"]}
+              price: &known {type: [string, "null"]}
+              evaluated_price: *known
+              score: *known
+              failures: &objects {type: array, items: {type: object}}
+              tests: *objects
+              working: *objects
+              levelling: {type: object, description: What its lines were multiplied by, properties: {times: *amount, words: *texts}}
+              itemised: *yes
+              comparable: {type: boolean, description: "False where its lines cannot be levelled, and stand as quoted"}
+              sum: *amount
+              gaps: *count
+              filled: {$ref: "#/components/schemas/Amount", description: "The sum with each gap at the other bids' median, which counts for nothing"}
+              lowest: *count
+              unmatched: &lines {type: array, items: {$ref: "#/components/schemas/Line"}}
+              more_unmatched: *count
+        rows:
+          type: array
+          items:
+            type: object
+            required: [item, id, quantity, counted, spread, cells]
+            properties:
+              {item: *count, id: *text, description: *text, quantity: *amount, unit: *text, lot: *text, alternate: *text, schedule: *text, counted: *yes,
+               median: *amount, spread: *amount,
+               cells: {type: array, description: One for each of suppliers, items: {type: object, properties:
+                 {lines: *lines, amount: *amount, unit_price: *amount, median: *amount, covered_by: *count, marks: {type: array, items: *mark}, lowest: *yes, wins: *yes}}}}
     RunPage:
       type: object
       required: [runs]

@@ -53,6 +53,7 @@ func Routes() []Route {
 		{"POST /tenants/{tenant}/runs/{run}/decisions", (*Service).postDecision},
 		{"POST /tenants/{tenant}/runs/{run}/answers", (*Service).postAnswers},
 		{"POST /tenants/{tenant}/runs/{run}/opening", (*Service).postOpening},
+		{"GET /tenants/{tenant}/runs/{run}/levelling", (*Service).getLevelling},
 		{"POST /tenants/{tenant}/runs/{run}/purchase", (*Service).postPurchaseOf},
 		{"GET /tenants/{tenant}/purchases", (*Service).listPurchases},
 		{"POST /tenants/{tenant}/purchases", (*Service).postPurchase},

@@ -156,6 +156,7 @@ var contracts = map[string][]struct {
 		{query: "format=order-csv", status: 200, answer: "\uFEFFcase_id,…\nrfp-001,SECOND,northstar,Northstar,1,item,…,120000.00,USD"},
 		{query: "format=ocds", status: 200, answer: `{…"amount": 120000.00,…}`},
 	},
+	"GET /tenants/{tenant}/runs/{run}/levelling": {{status: 200, answer: `…"suppliers":[{"id":"northstar",…"rows":[]}…`}},
 	"GET /tenants/{tenant}/runs/{run}/source": {
 		{query: "supplier=harbor", status: 200, answer: `{"file":"harbor.json","caption":"Harbor: USD 105,000.00",…"match":"exact","at":"line 1","marked":["105000"],…`},
 		{query: "supplier=harbor&term=delivery_days", status: 200, answer: `…"marked":["45"],…`},

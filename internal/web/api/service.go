@@ -104,6 +104,7 @@ type Service struct {
 
 	books sync.Map
 	spool spool
+	grids grids
 }
 
 // Terms returns the caller's.

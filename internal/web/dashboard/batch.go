@@ -29,6 +29,8 @@ func (s *server) batch(w http.ResponseWriter, r *http.Request) error {
 		return errUnknownBatch
 	case !batch.Done:
 		s.show(w, r, "batch", &page{Title: "Evaluating", Body: batch, Refresh: true})
+	case len(batch.Runs) == 1 && r.URL.Query().Has("grid") && batch.Runs[0].Error == nil:
+		http.Redirect(w, r, runURL(batch.Runs[0])+"/levelling?"+r.URL.Query().Get("grid"), http.StatusSeeOther)
 	case len(batch.Runs) == 1:
 		http.Redirect(w, r, runURL(batch.Runs[0]), http.StatusSeeOther)
 	default:

@@ -212,6 +212,9 @@ func (s *server) revise(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	next := purchaseURL(p)
+	if r.PostForm.Has("items") {
+		next += "/items"
+	}
 	if earlier, err := run.ParseID(r.PostForm.Get("replaces")); err == nil {
 		batch, err := s.Service.EvaluateWith(ctx, tenant, string(p.ID), run.Options{Replaces: earlier})
 		if err != nil {

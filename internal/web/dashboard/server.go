@@ -83,6 +83,8 @@ func New(c Config) http.Handler {
 		"GET /runs/{tenant}/{run}":                   s.run,
 		"POST /runs/{tenant}/{run}/decide":           s.decide,
 		"POST /runs/{tenant}/{run}/answer":           s.answer,
+		"GET /runs/{tenant}/{run}/levelling":         s.levelling,
+		"POST /runs/{tenant}/{run}/levelling":        s.changeMatches,
 		"GET /buyer/{tenant}":                        s.buyerForm,
 		"POST /buyer/{tenant}":                       s.setBuyer,
 
