@@ -38,13 +38,17 @@ func draw(seed uint64) event {
 	e := event{ties: []string{"review", "listed_first"}[r.IntN(2)], weighted: r.IntN(6) == 0}
 	// Few prices make ties. Large ones, a cent apart, lie within a solver's usual tolerance of each other.
 	scale, cents := []int64{100, 100, 3701, 1_000_000_007}[r.IntN(4)], r.Int64N(3)
+	spread := int64(4)
+	if seed%4 == 1 {
+		spread, cents = 2, cents/2
+	}
 	for range 2 + r.IntN(4) {
 		e.quantities = append(e.quantities, 1+r.Int64N(3))
 	}
 	for range 2 + r.IntN(3) {
 		b := bidder{discount: sometimes(5, 3), freight: sometimes(2, scale*r.Int64N(4)), capacity: sometimes(6, 1+r.Int64N(8)), allOrNone: r.IntN(8) == 0, mark: 5 + r.Int64N(2), plus: sometimes(10, 5)}
 		for i := range e.quantities {
-			if b.prices = append(b.prices, scale*(5+r.Int64N(4))+r.Int64N(cents+1)); i > 0 && r.IntN(6) == 0 {
+			if b.prices = append(b.prices, scale*(5+r.Int64N(spread))+r.Int64N(cents+1)); i > 0 && r.IntN(6) == 0 {
 				b.prices[i] = 0
 			}
 		}

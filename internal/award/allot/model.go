@@ -19,6 +19,9 @@ type model struct {
 	// costs is by column, and takes by lot.
 	costs []*big.Rat
 	takes [][]take
+	// sellers is by the column of its switch.
+	sellers map[int]seller
+	only    []seller
 	// rival is the allocation that an upset must beat, at its worst.
 	rival *Assessment
 }
@@ -35,8 +38,12 @@ type term struct {
 // A payment holds the sums that bound what a supplier is paid.
 type payment struct{ least, most []term }
 
-func newModel(p *Problem, q query) *model {
-	m := &model{Problem: p, query: q, takes: make([][]take, len(p.Quantities))}
+// A seller is one step of one supplier.
+type seller struct{ supplier, step int }
+
+// newModel uses only some sellers, unless only is nil.
+func newModel(p *Problem, q query, only []seller) *model {
+	m := &model{Problem: p, query: q, only: only, sellers: map[int]seller{}, takes: make([][]take, len(p.Quantities))}
 	if q.Goal == upset && q.Exclude != nil {
 		m.rival = p.Assess(q.Exclude[0])
 		m.Ceiling = p.dearest(m.rival)
@@ -110,9 +117,10 @@ func (m *model) supplier(i int) (switches []int, _ payment) {
 	if !m.paidMatters(l.Supplier) {
 		steps = Terms{}.steps()
 	}
-	for _, st := range steps {
-		if l.reaches(st) {
-			switches = append(switches, m.seller(i, l, st))
+	for k, st := range steps {
+		if l.reaches(st) && (m.only == nil || slices.Contains(m.only, seller{i, k})) {
+			on := m.seller(i, l, st)
+			switches, m.sellers[on] = append(switches, on), seller{i, k}
 		}
 	}
 	if len(switches) > 1 {

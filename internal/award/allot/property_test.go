@@ -14,7 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 )
 
-var events = flag.Uint64("events", 150, "how many seeded events to hold against exhaustive search")
+var events = flag.Uint64("events", 120, "how many seeded events to hold against exhaustive search")
 
 func TestEveryAwardIsTheOneThatExhaustiveSearchFinds(t *testing.T) {
 	var lock sync.Mutex

@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/mip"
 	"github.com/bidproof/bidproof/internal/money/rat"
 )
@@ -207,34 +206,4 @@ func (m *model) setGoal(o objective) {
 			m.program.Columns[t.Column].Cost = t.Factor
 		}
 	}
-}
-
-// solve has the solver answer the query.
-func (m *model) solve(solver mip.Solver, halvings int) (award.Search, error) {
-	if len(m.program.Columns) == 0 || slices.ContainsFunc(m.program.Rows, func(r mip.Row) bool { return len(r.Terms) == 0 && r.Sense != mip.AtMost && r.Bound > 0 }) {
-		return award.Search{Finished: true}, nil
-	}
-	o := m.objective()
-	m.setGoal(o)
-	m.program.Halvings = halvings
-	answer, err := solver(&m.program)
-	if err != nil {
-		return award.Search{}, err
-	}
-	made := award.Search{Finished: answer.Finished}
-	if m.Goal == leastCost && (answer.Values != nil || !answer.Finished) {
-		made.Floor = o.floor(answer.Floor)
-	}
-	if answer.Values == nil {
-		return made, nil
-	}
-	made.Winners = make([]string, len(m.takes))
-	for lot, takes := range m.takes {
-		for _, t := range takes {
-			if answer.Values[t.column] > 0.5 {
-				made.Winners[lot] = m.Suppliers[t.supplier].ID
-			}
-		}
-	}
-	return made, nil
 }

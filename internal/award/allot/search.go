@@ -60,7 +60,7 @@ func (s *Searcher) ask(purpose string, p *Problem, q query) (reply, error) {
 		if s.Solver == nil {
 			return reply{}, fmt.Errorf("%w for %s", award.ErrUnsolved, purpose)
 		}
-		made, err := newModel(p, q).solve(s.Solver, s.stops)
+		made, err := newModel(p, q, nil).solve(s.Solver, s.stops)
 		if err != nil {
 			return reply{}, &award.SolverError{Cause: err}
 		}

@@ -71,3 +71,17 @@ suppliers:
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestASearchThatStopsEmptyHandedIsNarrowedToTheSuppliersThatItLeanedTo(t *testing.T) {
+	honest, stopped := miptest.Solver(t), false
+	c, err := compare.Solve(new(awardtest.Facts(t, crowded, nil)), func(p *mip.Program) (mip.Answer, error) {
+		a, err := honest(p)
+		if !stopped {
+			a, stopped = mip.Answer{Hints: a.Values, Floor: a.Floor - 2}, true
+		}
+		return a, err
+	})
+	if err != nil || c.Status != award.NeedsReview || c.Review[0].Code != award.NotProvenBest || c.Allocation.Total.String() != "320.00" || c.Allocation.CouldSave.String() != "10.00" {
+		t.Fatalf("%v: %+v", err, c.Allocation)
+	}
+}

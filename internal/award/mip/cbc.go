@@ -51,7 +51,9 @@ func (p *Program) commands(dir string, plain bool) []string {
 	case plain:
 		commands += " cuts off heuristics off"
 	case size > 10_000:
-		commands += " cuts off heuristics off DivingCoefficient on strongBranching 0 trust 0"
+		commands += " cuts off heuristics off strongBranching 0 trust 0"
+	case size > 2500 && p.Halvings > 0: // A proof is unlikely, so a good answer matters more.
+		commands += " cuts off heuristics off DivingCoefficient on rins on"
 	case size > 2500:
 		commands += " cuts off heuristics off"
 	}
@@ -137,9 +139,6 @@ func (p *Program) parse(log string) (a Answer, err error) {
 	if a.Floor, err = finite(floor); err != nil {
 		return a, unreadable
 	}
-	if strings.Contains(verdict, "no integer solution") {
-		return a, nil
-	}
 	a.Values = make([]float64, len(p.Columns))
 	for line := range strings.Lines(log[last[1]:]) {
 		// As in: 122 v122 1 710
@@ -153,6 +152,9 @@ func (p *Program) parse(log string) (a Answer, err error) {
 			return a, unreadable
 		}
 		a.Values[column] = value
+	}
+	if strings.Contains(verdict, "no integer solution") {
+		return Answer{Hints: a.Values, Floor: a.Floor}, nil
 	}
 	return a, p.check(a)
 }

@@ -19,16 +19,16 @@ func either() *mip.Program {
 
 func TestWhatTheSolverPrintsIsReadStrictly(t *testing.T) {
 	for log, want := range map[string]string{
-		"Optimal - objective value 10.00\n 1 v1 1 10\n":                                                     "{[0 1] true 10}",
-		"Integer infeasible - objective value 3\n 1 v1 0.5 10\n":                                            "{[] true 0}",
-		"Lower bound:   7.500\nStopped on iterations - objective value 20\n 0 v0 1 20\n":                    "{[1 0] false 7.5}",
-		"Lower bound: 7\nStopped on iterations (no integer solution - continuous used) - objective value 7": "{[] false 7}",
-		"Stopped on difficulties - objective value 10\n":                                                    "gave up",
-		"Optimal - objective value 30\n 0 v0 1 20\n 1 v1 1 10\n":                                            "breaks a condition",
-		"Optimal - objective value 15\n 0 v0 0.5 20\n 1 v1 0.5 10\n":                                        "all or nothing",
-		"Optimal - objective value 10\n 0 v0 1 20\n":                                                        "misstates",
-		"Optimal - objective value NaN\n 1 v1 1 10\n":                                                       "no answer that can be read",
-		"Optimal - objective value 10\n 7 v7 1 10\n":                                                        "no answer that can be read",
+		"Optimal - objective value 10.00\n 1 v1 1 10\n":                                                                     "{[0 1] [] true 10}",
+		"Integer infeasible - objective value 3\n 1 v1 0.5 10\n":                                                            "{[] [] true 0}",
+		"Lower bound:   7.500\nStopped on iterations - objective value 20\n 0 v0 1 20\n":                                    "{[1 0] [] false 7.5}",
+		"Lower bound: 7\nStopped on iterations (no integer solution - continuous used) - objective value 7\n 0 v0 0.5 20\n": "{[] [0.5 0] false 7}",
+		"Stopped on difficulties - objective value 10\n":                                                                    "gave up",
+		"Optimal - objective value 30\n 0 v0 1 20\n 1 v1 1 10\n":                                                            "breaks a condition",
+		"Optimal - objective value 15\n 0 v0 0.5 20\n 1 v1 0.5 10\n":                                                        "all or nothing",
+		"Optimal - objective value 10\n 0 v0 1 20\n":                                                                        "misstates",
+		"Optimal - objective value NaN\n 1 v1 1 10\n":                                                                       "no answer that can be read",
+		"Optimal - objective value 10\n 7 v7 1 10\n":                                                                        "no answer that can be read",
 		"": "no answer that can be read",
 	} {
 		answer, err := mip.CBC("", func(map[string][]byte, []string) ([]byte, error) { return []byte(log), nil })(either())

@@ -69,6 +69,8 @@ const Margin = 0.5
 type Answer struct {
 	// Values is by column, and nil where nothing was found.
 	Values []float64
+	// Hints is what the columns would be if they could take fractions. It is set where the search stopped before it found anything.
+	Hints []float64
 	// Finished is false where the search reached its bound on work. With no values, true means that there are none.
 	Finished bool
 	// Floor is a cost under which the solver says that there is no answer.
