@@ -36,7 +36,7 @@ func CBC(dir string, run Runner) Solver {
 
 // nodes bounds a search by work. A node of the search tree takes time in about the square of the program's size.
 func (p *Program) nodes() int {
-	size := float64(max(len(p.Columns), 1000))
+	size := float64(len(p.Columns) + 700)
 	return int(1e11/size/size) >> p.Halvings
 }
 
