@@ -13,6 +13,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/awardtest"
 	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/record/evidence"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report"
@@ -29,6 +30,7 @@ const (
 // cases cover every status, method and split, each step of the arithmetic, and figures that are not known.
 var cases = map[string]string{
 	"workstations": strings.Replace(memotest.Workstations, "case_id: rfp-001", "", 1),
+	"limited":      memotest.Limited,
 	"arithmetic": `
 currency: EUR
 estimate: 30000
@@ -128,7 +130,9 @@ func runOf(facts award.Facts, profile ...evidence.Feature) *report.Run {
 
 func named(t testing.TB, name string, profile ...evidence.Feature) *report.Run {
 	t.Helper()
-	return runOf(memotest.Facts(t, "case_id: test\n"+cases[name]), profile...)
+	facts := memotest.Facts(t, "case_id: test\n"+cases[name])
+	expect.Must(compare.Solve(&facts, miptest.Solver(t)))
+	return runOf(facts, profile...)
 }
 
 // tabulated makes a case in which many lines come to exactly half a cent.

@@ -138,6 +138,7 @@ func TestTheSummaryHoldsTheComparisonsFigures(t *testing.T) {
 func TestOnlyAFigureThatItsCellsCannotGiveLacksAFormula(t *testing.T) {
 	want := map[string][]string{
 		"arithmetic": {"Lines 20000.00"},              // 24,000 at 10 a dozen, whose unit price never ends
+		"limited":    {"Summary -128.50"},             // a rebate of 148.50 and freight of 20
 		"extended":   {"Lines 31.00", "Prices 99.00"}, // a stated amount and a stated total that govern
 	}
 	got := map[string][]string{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/memo"
 )
@@ -30,6 +31,11 @@ func sharing(w io.Writer, s *run.Summary) {
 			fmt.Fprintln(w, strings.TrimRight(line, " "))
 		}
 		fmt.Fprintln(w)
+	}
+	for _, f := range s.Flags {
+		if f.Code == award.LimitsConflict { // Among many flags it would not be listed.
+			printf(w, "%s\n", f.Message)
+		}
 	}
 	for _, bid := range listed(s.Suppliers) {
 		for _, f := range bid.Failures {

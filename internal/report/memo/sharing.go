@@ -137,6 +137,9 @@ func (s Sharing) scenarios() Table {
 		}
 		all = slices.Insert(all, 0, own)
 	}
+	if slices.ContainsFunc(all[1:], func(other award.Scenario) bool { return other.Status == award.NeedsReview }) {
+		t.Note += " One that needs review has a tie or a doubt, is over the budget, or is not proven the best."
+	}
 	for i, scenario := range all {
 		name, against := cmp.Or(scenarioNames[scenario.ID], prose.Clip(scenario.ID, MaxName)), Cell{}
 		if i == 0 {

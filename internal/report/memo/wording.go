@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money/figure"
 	"github.com/bidproof/bidproof/internal/report/prose"
 	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
 // The most characters of others' text that a memo shows and a model is given.
@@ -87,7 +88,7 @@ func stop(text string) string {
 }
 
 // Message returns a failure's or a finding's message as one clean sentence of bounded length.
-func Message(text string) string { return stop(prose.Clip(text, maxMessage)) }
+func Message(text string) string { return stop(prose.Clip(notation.Plain(text), maxMessage)) }
 
 func join(sentences ...string) string { return prose.Clean(strings.Join(sentences, " ")) }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/compare"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender/casefile"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -24,6 +25,19 @@ suppliers:
   - {id: northstar, name: Northstar Office Systems, source: northstar.json, terms: {price: 120000, delivery_days: 28, warranty_months: 36}}
   - {id: harbor, name: Harbor Supply Partners, source: harbor.json, terms: {price: 105000, delivery_days: 45, warranty_months: 24}}
   - {id: cedar, name: Cedar Workplace Group, source: cedar.json, terms: {price: 130000, delivery_days: 21, warranty_months: 36}}
+`
+
+// Limited lacks its id. Its cheapest bids are from three suppliers, and it may have two.
+const Limited = `
+currency: USD
+requirements: {budget: 5000}
+method: {award: per_item, limits: {max_suppliers: 2}}
+scenarios: [{id: no-alder, without: [alder]}]
+items: [{id: desk, quantity: 10, lot: A}, {id: lamp, quantity: 10, lot: A}, {id: chair, quantity: 10, lot: B}]
+suppliers:
+  - {id: alder, name: Alder Interiors, source: alder.xlsx, lines: [{item: desk, unit_price: 290}, {item: lamp, unit_price: 50}, {item: chair, unit_price: 90}]}
+  - {id: birch, name: Birch Furniture, source: birch.xlsx, terms: {freight: 20, rebates: [{from: 3000, percent: 4.5}]}, lines: [{item: desk, unit_price: 300}, {item: lamp, unit_price: 30}, {item: chair, unit_price: 95}]}
+  - {id: cork, name: Cork Seating, source: cork.xlsx, terms: {minimum_order: 900}, lines: [{item: chair, unit_price: 85}]}
 `
 
 // Facts parses a case in YAML. What an entry states beside a source is taken as that file's content.
@@ -51,7 +65,7 @@ func Facts(t testing.TB, yaml string) award.Facts {
 // Evaluate compares the bids of Facts.
 func Evaluate(t testing.TB, yaml string) *award.Comparison {
 	t.Helper()
-	comparison, err := compare.Bids(Facts(t, yaml))
+	comparison, err := compare.Solve(new(Facts(t, yaml)), miptest.Solver(t))
 	if err != nil {
 		t.Fatal(err)
 	}
