@@ -14,6 +14,8 @@ type ledger struct {
 	db       *database
 	declared declared
 	damaged  []string
+	// listed has the runs that lists gave of late, by place, since decoding is most of what a page costs.
+	listed map[int64]*Run
 }
 
 func newLedger() ledger {
@@ -103,6 +105,7 @@ func (e *edit) write() {
 		if old != nil && old != r {
 			for row := range e.db.rows(`DELETE FROM runs WHERE id = ? RETURNING place`, id) {
 				removed[row.ColumnInt64(0)] = old
+				delete(e.listed, row.ColumnInt64(0))
 			}
 		}
 		if r != nil && old != r {
@@ -190,11 +193,16 @@ func (a accounts) write() {
 			a.db.do(`REPLACE INTO tallies VALUES (?, ?, ?, ?)`, at.per, monthly, at.key, t)
 		}
 	}
+	var fresh []string
 	for at, s := range a.suppliers {
+		if a.db.do(`INSERT OR IGNORE INTO firms VALUES (?) RETURNING 1`, at.key) {
+			fresh = append(fresh, at.key)
+		}
 		if s.Bids == 0 {
 			a.db.do(`DELETE FROM suppliers WHERE per = ? AND key = ?`, at.per, at.key)
 		} else {
 			a.db.do(`REPLACE INTO suppliers VALUES (?, ?, ?, ?, ?)`, at.per, at.key, s.Wins, s.Bids, s)
 		}
 	}
+	a.db.do(`INSERT INTO firm_parts SELECT value FROM json_each(?) WHERE value IS NOT NULL`, &fresh)
 }

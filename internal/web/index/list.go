@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 )
@@ -216,7 +218,10 @@ func truth(b *bool) string {
 func (p *plan) words(db *database, text string) []term {
 	terms := termsOf(text)
 	for _, word := range slices.Concat(terms...) {
-		p.match = append(p.match, db.expression(word))
+		expression := db.expression(word)
+		if p.match = append(p.match, expression); expression == "" {
+			p.high = -1
+		}
 	}
 	if len(terms) == 0 {
 		p.high = -1
@@ -240,7 +245,7 @@ func (p *plan) search(db *database, text string) {
 		return
 	}
 	isName := sync.OnceValue(func() bool {
-		return len(terms) > 1 && db.do(`SELECT 1 FROM suppliers WHERE per = ? AND instr(key, ?) LIMIT 1`, PerRun, supplierKey(text))
+		return len(terms) > 1 && len(db.firms(supplierKey(text), 1)) > 0
 	})
 	p.tests = append(p.tests, func(r *Run) bool {
 		texts := r.texts()
@@ -251,15 +256,31 @@ func (p *plan) search(db *database, text string) {
 // list returns at most q.Limit runs, newest first.
 func (l *ledger) list(q Query) (runs []*Run) {
 	p, oldest := l.plan(q), int64(math.MaxInt64)
+	if p.low > p.high {
+		return nil
+	}
 	for row := range l.db.rows(`SELECT body, place FROM search CROSS JOIN runs ON place = search.rowid
 		WHERE search MATCH ? AND search.rowid BETWEEN ? AND ? ORDER BY search.rowid DESC`, cmp.Or(strings.Join(p.match, " AND "), facet("all", "")), p.low, p.high) {
 		if len(runs) >= q.Limit && row.ColumnInt64(1) < oldest { // a run that drifted may come before a newer one
 			break
 		}
-		if r := body[stored](row).run(); !slices.ContainsFunc(p.tests, func(test func(*Run) bool) bool { return !test(r) }) {
+		if r := l.runAt(row); !slices.ContainsFunc(p.tests, func(test func(*Run) bool) bool { return !test(r) }) {
 			runs, oldest = append(runs, r), min(oldest, r.Cursor().place())
 		}
 	}
 	slices.SortFunc(runs, newestFirst)
 	return runs[:min(len(runs), q.Limit)]
+}
+
+// runAt takes a row of a body and its place.
+func (l *ledger) runAt(row *sqlite3.Stmt) *Run {
+	const most = 2000
+	place := row.ColumnInt64(1)
+	if l.listed[place] == nil {
+		if l.listed == nil || len(l.listed) >= most {
+			l.listed = map[int64]*Run{}
+		}
+		l.listed[place] = body[stored](row).run()
+	}
+	return l.listed[place]
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // A Run is a summary cut down to what lists and totals need. Its award is that of the last
-// decision, or else the recommended one.
+// decision, or else the recommended one. One that a Book gives must not be changed.
 type Run struct {
 	ID          run.ID       `json:"run_id"`
 	Batch       run.ID       `json:"batch_id"`

@@ -140,19 +140,21 @@ func stands(word, whole string) bool {
 	return word == whole
 }
 
-// expression returns FTS5's for the runs that have a word for which this one stands. A word holds no quote.
+// expression returns FTS5's for the runs that have a word for which this one stands, or nothing if none has. A word holds no quote.
 func (d *database) expression(word string) string {
 	var wholes []string
 	switch kind := kindOf(word); {
 	case kind == letter && utf8.RuneCountInString(word) >= leastPart:
 		wholes = d.texts(`SELECT word FROM parts WHERE parts MATCH ?`, `"`+word+`"`)
 	case kind == digit && len(word) > 1:
-		if wholes = d.texts(`SELECT word FROM words WHERE word > ?1 AND word < ?1 || ':' LIMIT ?2`, word, mostNumbers); len(wholes) == mostNumbers {
+		if wholes = d.texts(`SELECT word FROM words WHERE word >= ?1 AND word < ?1 || ':' LIMIT ?2`, word, mostNumbers); len(wholes) == mostNumbers {
 			return `"` + word + `"*`
 		}
+	default:
+		wholes = d.texts(`SELECT word FROM words WHERE word = ?`, word)
 	}
-	if len(wholes) == 0 || kindOf(word) == digit {
-		wholes = append(wholes, word)
+	if len(wholes) == 0 {
+		return ""
 	}
 	return `("` + strings.Join(wholes, `" OR "`) + `")`
 }

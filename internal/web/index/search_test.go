@@ -49,6 +49,19 @@ func TestASearchFindsWhatAPersonMeans(t *testing.T) {
 	}
 }
 
+func TestSuppliersAreFoundByAnyPartOfTheirName(t *testing.T) {
+	names := []string{`"*"`}
+	for i := range fewFirms {
+		names = append(names, fmt.Sprint("Firm ", i))
+	}
+	shelf := noted(among("a", "2026-03-01", "", names...))
+	for text, want := range map[string]int{"": fewFirms + 1, "firm": fewFirms, "RM 9": 11, "99": 1, `"*"`: 1, "\x00\xff\"": 0, "\x00": 0, "oak": 0} {
+		if got, _ := shelf.Suppliers(text, PerRun, 0, 500); len(got) != want {
+			t.Errorf("%q finds %d suppliers, want %d", text, len(got), want)
+		}
+	}
+}
+
 func TestASearchFindsWhatReadingEveryRunWould(t *testing.T) {
 	random, letters := rand.New(rand.NewPCG(1, 2)), []rune("abcdä012東京 -")
 	text := func(n int) string {

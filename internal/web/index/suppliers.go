@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bidproof/bidproof/internal/award"
 )
@@ -61,6 +62,19 @@ func (s Shelf) total(per Unit, key func(*Book) string) (total *Supplier) {
 	return total
 }
 
+// A search reads fewer firms than fewFirms by their keys. More are soon met in the order of the ranking.
+const (
+	fewFirms = 100
+	named    = `SELECT key, wins, bids FROM suppliers WHERE per = ?1 AND key IN (SELECT value FROM json_each(?2))`
+	ranked   = `SELECT key, wins, bids FROM suppliers WHERE per = ?1 AND (instr(key, ?4) OR key IN (SELECT value FROM json_each(?2)))
+		ORDER BY wins DESC, bids DESC, key LIMIT ?3`
+)
+
+// firms returns keys that any firm has had, which hold a part of at least leastPart characters.
+func (d *database) firms(part string, limit int) []string {
+	return d.texts(`SELECT key FROM firm_parts WHERE firm_parts MATCH ? LIMIT ?`, `"`+strings.NewReplacer(`"`, `""`, "\x00", " ").Replace(part)+`"`, limit)
+}
+
 // Suppliers returns a page of the firms with text in one of their names, most wins first, and whether more follow.
 func (s Shelf) Suppliers(text string, per Unit, offset, limit int) (page []*Supplier, more bool) {
 	type score struct{ wins, bids int }
@@ -75,8 +89,11 @@ func (s Shelf) Suppliers(text string, per Unit, offset, limit int) (page []*Supp
 				joined = append(joined, supplierKey(b.declared.firm(d.SameAs)))
 			}
 		}
-		for row := range b.db.rows(`SELECT key, wins, bids FROM suppliers WHERE per = ? AND (instr(key, ?) OR key IN (SELECT value FROM json_each(?)))
-			ORDER BY wins DESC, bids DESC, key LIMIT ?`, cmp.Or(per, PerRun), part, &joined, most) {
+		rows := b.db.rows(ranked, cmp.Or(per, PerRun), &joined, most, part)
+		if few := b.db.firms(part, fewFirms); utf8.RuneCountInString(part) >= leastPart && len(few) < fewFirms {
+			rows = b.db.rows(named, cmp.Or(per, PerRun), new(append(joined, few...)))
+		}
+		for row := range rows {
 			key := row.ColumnText(0)
 			scores[key] = score{scores[key].wins + row.ColumnInt(1), scores[key].bids + row.ColumnInt(2)}
 		}
