@@ -23,9 +23,13 @@ var ErrCrashed = errors.New("the solver crashed")
 func CBC(dir string, run Runner) Solver {
 	return func(p *Program) (Answer, error) {
 		files := map[string][]byte{modelFile: p.lp(), priorityFile: p.priorities()}
-		log, err := run(files, p.commands(dir, false))
+		log, err := run(files, append(p.commands(dir, false), "solution", "stdout"))
 		if errors.Is(err, ErrCrashed) {
-			log, err = run(files, p.commands(dir, true))
+			// CBC 2.10 crashes on printing a solution once its tightening of bounds has shown that there is none.
+			if log, err := run(files, p.commands(dir, false)); err == nil && bytes.Contains(log, []byte("\nProblem is infeasible - tightenPrimalBounds!")) {
+				return Answer{Finished: true}, nil
+			}
+			log, err = run(files, append(p.commands(dir, true), "solution", "stdout"))
 		}
 		if err != nil {
 			return Answer{}, err
@@ -57,7 +61,7 @@ func (p *Program) commands(dir string, plain bool) []string {
 	case size > 2500:
 		commands += " cuts off heuristics off"
 	}
-	return append([]string{dir + "/" + modelFile, "priorityIn", dir + "/" + priorityFile}, strings.Fields(commands+" dualSimplex solve solution stdout")...)
+	return append([]string{dir + "/" + modelFile, "priorityIn", dir + "/" + priorityFile}, strings.Fields(commands+" dualSimplex solve")...)
 }
 
 func number(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award/mip"
+	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 )
 
 // either takes one of two columns.
@@ -42,13 +43,21 @@ func TestWhatTheSolverPrintsIsReadStrictly(t *testing.T) {
 	}
 }
 
-func TestACrashIsTriedOnceMoreWithPlainSettings(t *testing.T) {
+func TestACrashIsTriedAgainWithPlainSettings(t *testing.T) {
 	var cuts []bool
 	_, err := mip.CBC("", func(_ map[string][]byte, commands []string) ([]byte, error) {
 		cuts = append(cuts, !slices.Contains(commands, "cuts"))
 		return nil, mip.ErrCrashed
 	})(either())
-	if err == nil || !slices.Equal(cuts, []bool{true, false}) {
+	if err == nil || !slices.Equal(cuts, []bool{true, true, false}) {
 		t.Error(cuts, err)
+	}
+}
+
+func TestAProgramThatOnlyFractionsMeetHasNoAnswer(t *testing.T) {
+	p := either()
+	p.Rows = append(p.Rows, mip.Row{Terms: []mip.Term{{Column: 0, Factor: 2}}, Sense: mip.AtMost, Bound: 1}, mip.Row{Terms: []mip.Term{{Column: 1, Factor: 2}}, Sense: mip.AtMost, Bound: 1})
+	if answer, err := miptest.Solver(t)(p); err != nil || !answer.Finished || answer.Values != nil {
+		t.Error(answer, err)
 	}
 }
