@@ -68,9 +68,12 @@ func packCommand() *cobra.Command {
 
 func signedHere(cmd *cobra.Command) api.Packer {
 	return func(ctx context.Context, w io.Writer, r *pack.Record, leaveOutShared bool) error {
-		signer, _, err := ownKey(cmd)
+		signer, own, err := ownKey(cmd)
 		if err != nil {
 			return err
+		}
+		if own.ID() != r.Runs[0].KeyID {
+			cmd.PrintErrln("Your key signs the pack, and another signed the run, so an auditor needs both; `bidproof key` prints yours.")
 		}
 		return r.Write(ctx, w, signer, leaveOutShared)
 	}

@@ -47,7 +47,7 @@ func TestARunOfTheFirstReleaseIsHandedOver(t *testing.T) {
 	says("winner-northstar.docx", "debrief", dir, "--format", "docx", "--out", t.TempDir())
 	says(",120000.00,USD,", "export", dir, "--format", "order-csv")
 	says(`"status": "active"`, "export", dir, "--format", "ocds")
-	says("1 decision", "pack", dir, "--out", filepath.Join(home, "first.zip"))
+	says("an auditor needs both", "pack", dir, "--out", filepath.Join(home, "first.zip"))
 	says("award to northstar", "verify", filepath.Join(home, "first.zip"), "--replay")
 
 	// It left no mark of its purchase, and is found all the same.

@@ -3,9 +3,11 @@ package history
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,25 +46,44 @@ func Replaced(ctx context.Context, reports store.Store, s *run.Summary) (ids []r
 }
 
 // unmarkedBefore searches the summaries for runs that record no purchase, and so left no marks.
-// Those are a store's oldest, so it stops after a day on which it meets none.
+// Those are a store's oldest, so it stops after a day, or maxUnmarked runs of one, in which it meets none.
 func unmarkedBefore(ctx context.Context, reports store.Store, s *run.Summary, purchases []run.ID) (found []*run.Summary, _ error) {
-	keys, err := reports.List(ctx, s.Tenant.SummaryDir())
-	keys = slices.DeleteFunc(keys, func(key string) bool { return strings.HasSuffix(key, ".failed.json") || path.Ext(key) != ".json" })
-	for met := true; err == nil && met && len(keys) > 0; {
-		n := 1
-		for n < len(keys) && path.Dir(keys[n]) == path.Dir(keys[0]) {
-			n++
-		}
-		var day []*run.Summary
-		day, err = unmarkedOf(ctx, reports, keys[:n])
-		for _, other := range day {
-			if other.Batch != s.Batch && slices.Contains(purchases, other.Identify().Purchase) && markOf(other, true).compare(markOf(s, true)) < 0 {
-				found = append(found, other)
-			}
-		}
-		met, keys = len(day) > 0, keys[n:]
+	dirs, err := days(ctx, reports, s.Tenant)
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	for _, dir := range dirs {
+		keys, err := reports.List(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		keys = slices.DeleteFunc(keys, func(key string) bool { return strings.HasSuffix(key, ".failed.json") || path.Ext(key) != ".json" })
+		for some := range slices.Chunk(keys, maxUnmarked) {
+			unmarked, err := unmarkedOf(ctx, reports, some)
+			if err != nil || len(unmarked) == 0 {
+				return found, err
+			}
+			found = append(found, slices.DeleteFunc(unmarked, func(other *run.Summary) bool {
+				return other.Batch == s.Batch || !slices.Contains(purchases, other.Identify().Purchase) || markOf(other, true).compare(markOf(s, true)) >= 0
+			})...)
+		}
+	}
+	return found, nil
+}
+
+// days returns the folders of a tenant's summaries, the oldest first.
+func days(ctx context.Context, reports store.Store, t run.Tenant) (dirs []string, _ error) {
+	lister, ok := reports.(interface {
+		Folders(ctx context.Context, dir string) (map[string]time.Time, error)
+	})
+	if !ok {
+		return []string{t.SummaryDir()}, nil
+	}
+	folders, err := lister.Folders(ctx, t.SummaryDir())
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		dirs = append(dirs, path.Join(t.SummaryDir(), name))
+	}
+	return dirs, err
 }
 
 func unmarkedOf(ctx context.Context, reports store.Store, keys []string) ([]*run.Summary, error) {

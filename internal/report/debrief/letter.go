@@ -38,7 +38,7 @@ func (d *draft) toLoser() []prose.Block {
 		return append(blocks, d.closing("If you did not withdraw your bid, please tell us promptly."+d.challenge())...)
 	}
 	d.leaveOutConsensus()
-	blocks = append(blocks, heading(2, "How the bids were compared"), paragraph(memo.Method(c)))
+	blocks = append(blocks, heading(2, "How the bids were compared"), paragraph(memo.Spaced(memo.Method(c))))
 	return append(blocks, d.closing("If you believe that we have misread your bid, please tell us promptly."+d.challenge())...)
 }
 
@@ -130,7 +130,7 @@ func (d *draft) loss(e entry) string {
 			return memo.Message(l.Message)
 		}
 	}
-	return "The " + memo.LotNoun(d.c) + "s were awarded together, and the award that was best as a whole went otherwise."
+	return "The " + memo.LotNoun(d.c) + "s were awarded together, and the best allocation as a whole did not include this part of your bid."
 }
 
 // results returns the bid's own figures, each as a label and a value.

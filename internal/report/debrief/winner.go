@@ -117,7 +117,7 @@ func (d *draft) notice() []prose.Block {
 	}
 	blocks = append(blocks, paragraph(fmt.Sprintf("We received %s. %s%s.", figure.Count(len(d.c.Suppliers), "bid"), settled, day(d.Date()))))
 	blocks = append(blocks, d.awarded()...)
-	method := memo.Method(d.c)
+	method := memo.Spaced(memo.Method(d.c))
 	if d.Decision != nil && d.Decision.Kind == run.Overrides {
 		method += " The buyer's recorded decision departs from that evaluation."
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -140,7 +141,9 @@ func (l Letter) body() string {
 	return out.String()
 }
 
-// table sets its last column, which holds the figures, to the right. A short one stays on one page.
+var figure = regexp.MustCompile(`^([A-Z]{3} )?-?\d`)
+
+// table sets its last column to the right, and any other after the first that starts with a figure. A short one stays on one page.
 func table(rows [][]prose.Line, width int) string {
 	const short = 12
 	var out strings.Builder
@@ -148,16 +151,17 @@ func table(rows [][]prose.Line, width int) string {
 	fmt.Fprintf(&out, `<w:tbl><w:tblPr><w:tblStyle w:val="Figures"/><w:tblW w:w="%d" w:type="dxa"/><w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>%s</w:tblGrid>`,
 		width, strings.Repeat(fmt.Sprintf(`<w:gridCol w:w="%d"/>`, column), len(rows[0])))
 	for i, row := range rows {
-		style, repeated, properties := "Cell", "", ""
+		style, repeated, kept := "Cell", "", ""
 		if i == 0 {
 			style, repeated = "CellHeading", "<w:tblHeader/>"
 		}
 		if i == 0 || len(rows) <= short && i+1 < len(rows) {
-			properties = keepWithNext
+			kept = keepWithNext
 		}
 		out.WriteString("<w:tr><w:trPr><w:cantSplit/>" + repeated + "</w:trPr>")
 		for j, cell := range row {
-			if j > 0 && j+1 == len(row) {
+			properties := kept
+			if j > 0 && (j+1 == len(row) || len(rows) > 1 && figure.MatchString(rows[1][j].String())) {
 				properties += `<w:jc w:val="right"/>`
 			}
 			fmt.Fprintf(&out, `<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/></w:tcPr>%s</w:tc>`, column, paragraph(style, properties, runs(cell)))
