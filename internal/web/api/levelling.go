@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -82,7 +81,10 @@ func (s *Service) verifiedGrid(ctx context.Context, tenant run.Tenant, dir audit
 		return Levelled{}, err
 	}
 	attestation, _ := dir.Get(ctx, run.AttestationFile) // without one, nothing verifies
-	key := fmt.Sprint(dir.Key, store.Digest(attestation), keys)
+	key := dir.Key + " " + store.Digest(attestation)
+	for _, trusted := range keys {
+		key += " " + trusted.ID()
+	}
 	if l, ok := s.grids.find(key); ok {
 		return l, nil
 	}
