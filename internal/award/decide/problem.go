@@ -129,6 +129,9 @@ func (s *sharing) problem(v variant, open map[*price.Bid]bool) *allot.Problem {
 		if p.Suppliers[i] = (allot.Supplier{ID: b.ID, Freight: span.Zero(), Weight: span.Zero(), Burden: span.Zero()}); !alone {
 			s.terms(&p.Suppliers[i], b, open[b])
 		}
+		if v.passed != nil && !v.passed[b] { // it bids for every lot, and a list that grows needs twice the room
+			p.Suppliers[i].Bids = make([]allot.Bid, 0, len(s.hearings))
+		}
 	}
 	for lot, k := range s.hearings {
 		entries := k.entries(v, open)
