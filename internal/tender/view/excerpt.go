@@ -226,7 +226,7 @@ func (s *Sheet) asides(t Target, page int) (all []Aside) {
 		a.Marked = a.At == t.At && quote != ""
 		if a.Marked {
 			words := notation.Words(a.Text)
-			a.Marked = strings.Contains(quote, words) || strings.Contains(words, quote[:min(len(quote), 80)])
+			a.Marked = strings.Contains(quote, words) || strings.Contains(words, opening(quote))
 		}
 		if a.Marked {
 			all = slices.Insert(all, 0, a)

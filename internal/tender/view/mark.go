@@ -37,14 +37,16 @@ func (s *Sheet) marks(r region, t Target) ([]mark, Match) {
 		found = s.markFigure(r, t)
 		places = len(found)
 	case t.Quote != "":
-		found, places = s.markQuote(r, t.Quote)
+		if found, places = s.markPassage(r, t.Quote); found == nil {
+			found, places = s.markPieces(r, t.Quote)
+		}
 	}
 	switch {
 	case len(found) > 0 && places == 1:
 		return found, Exact
 	case len(found) > 0:
 		return found[:min(len(found), maxMarks)], Several
-	case len(r.rows) == 0 || s.Kind == Pages && r.number == 0:
+	case len(r.rows) == 0 || t.At == "" && r.number == 0 || s.Kind == Pages && r.number == 0:
 		return nil, None
 	}
 	for _, i := range r.rows[:min(len(r.rows), maxMarks)] {
@@ -135,8 +137,59 @@ func mayBe(numeral, want string) bool {
 	return last >= 0 && is(numeral[:last], numeral[last+1:]) || (last < 0 || len(numeral)-last == 4) && is(numeral, "")
 }
 
-// markQuote marks the rows that hold most of a passage, and counts the places that hold as much.
-func (s *Sheet) markQuote(r region, quote string) (best []mark, places int) {
+// opening returns the first words of a quotation, whose last may be cut short.
+func opening(quote string) string {
+	words := notation.Words(quote)
+	return words[:min(len(words), 80)]
+}
+
+// markPassage marks the cells through which a passage runs word for word, and counts the places at which it begins.
+// Where it is also a part of longer texts, those at which it stands alone are meant.
+func (s *Sheet) markPassage(r region, quote string) (all []mark, places int) {
+	const wrapped = 20 // rows
+	want := notation.Words(quote)
+	if len(r.rows) == 0 || want == "" || s.Kind == Grid {
+		return nil, 0
+	}
+	var text strings.Builder
+	var cells []mark // from and to are here each cell's words in text
+	for i := r.rows[0]; i < min(len(s.Rows), r.rows[len(r.rows)-1]+wrapped); i++ {
+		for _, c := range s.Rows[i].Cells {
+			if words := notation.Words(c.Text); words != "" {
+				cells = append(cells, mark{i, c.Column, text.Len() + 1, text.Len() + 1 + len(words)})
+				text.WriteString(" " + words)
+			}
+		}
+	}
+	if want = " " + want; !strings.HasSuffix(quote, "…") {
+		want += " "
+	}
+	var found, alone [][]mark
+	for rest, from := text.String()+" ", 0; len(found) < maxMarks; from++ {
+		at := strings.Index(rest[from:], want)
+		if at < 0 {
+			break
+		}
+		from += at
+		first, _ := slices.BinarySearchFunc(cells, from+1, func(m mark, at int) int { return m.to - at })
+		end, _ := slices.BinarySearchFunc(cells, from+len(want)-1, func(m mark, at int) int { return m.from - at })
+		if run := cells[first:max(end, first+1)]; slices.Contains(r.rows, run[0].row) {
+			if found = append(found, run); run[0].from == from+1 && run[len(run)-1].to == from+len(want)-1 {
+				alone = append(alone, run)
+			}
+		}
+	}
+	if alone != nil {
+		found = alone
+	}
+	for _, m := range slices.Concat(found...) {
+		all = append(all, mark{row: m.row, column: m.column})
+	}
+	return all, len(found)
+}
+
+// markPieces is for a passage that was put together from cells. It marks the rows that hold most of it, and counts the places that hold as much.
+func (s *Sheet) markPieces(r region, quote string) (best []mark, places int) {
 	words := " " + notation.Words(quote) + " "
 	// A few letters in common could be chance, unless the place names the row.
 	most := min(len(words)/3, 16)
@@ -181,10 +234,10 @@ func (r *Row) words() string {
 
 // quoted marks the cells that are part of a passage, or of which it is part, and counts the bytes in common.
 func (r *Row) quoted(index int, passage string) (marks []mark, length int) {
-	start := passage[:min(len(passage), 80)] // a long quotation is cut short
+	start := opening(passage)
 	for _, c := range r.Cells {
 		words := " " + notation.Words(c.Text) + " "
-		if len(words) > 2 && (strings.Contains(passage, words) || strings.Contains(words, start)) {
+		if len(words) > 2 && (strings.Contains(passage, words) || start != "" && strings.Contains(words, " "+start)) {
 			marks, length = append(marks, mark{row: index, column: c.Column}), length+min(len(words), len(passage))
 		}
 	}

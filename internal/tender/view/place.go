@@ -122,6 +122,11 @@ func columnOf(letters string) int {
 // locate narrows a target's place to the cell that it was read from, where a spot gives that.
 func (d *Document) locate(t Target) region {
 	r := d.resolve(string(t.At))
+	if s := &d.Sheets[r.sheet]; t.At == "" && t.Figure != nil && !t.Sum && s.Kind == Lines {
+		for i := range s.Rows {
+			r.rows = append(r.rows, i)
+		}
+	}
 	own := d.spotsOf(t)
 	if t.Sum && t.Figure != nil {
 		for _, spot := range slices.Backward(own) {
@@ -174,14 +179,20 @@ func (d *Document) spotsOf(t Target) (own []Spot) {
 
 // likeness is 0 for a spot that cannot be the target. An equal figure counts for more than any words.
 func (s Spot) likeness(t Target) float64 {
-	theirs, ours := strings.Fields(notation.Words(s.Words)), strings.Fields(notation.Words(cmp.Or(t.Quote, t.Item)))
+	if t.Figure == nil {
+		if len(s.Figures) == 0 && t.Quote != "" && strings.HasPrefix(notation.Words(s.Words), opening(t.Quote)) {
+			return 1
+		}
+		return 0
+	}
+	theirs, ours := strings.Fields(notation.Words(s.Words)), strings.Fields(notation.Words(t.Item))
 	all := len(theirs) + len(ours)
 	shared := len(slices.DeleteFunc(theirs, func(word string) bool { return !slices.Contains(ours, word) }))
 	score := float64(2*shared) / float64(max(all, 1))
 	switch {
-	case t.Figure != nil && slices.ContainsFunc(s.Figures, t.Figure.Equal):
+	case slices.ContainsFunc(s.Figures, t.Figure.Equal):
 		return 2 + score
-	case score < 0.5 || s.Sum || (t.Figure == nil) != (len(s.Figures) == 0):
+	case score < 0.5 || s.Sum || len(s.Figures) == 0:
 		return 0
 	}
 	return score

@@ -42,6 +42,8 @@ func TestAMarkSaysHowSureItIs(t *testing.T) {
 		{Target{Figure: new(money.MustParse("80"))}, `several ["80.00"] 2`},
 		{Target{Figure: new(money.MustParse("81"))}, `none [] 0`},
 		{Target{Quote: "We add 12% for fuel if diesel goes up."}, `exact ["We add 12% for fuel if" "diesel goes up."] 2`},
+		{Target{Quote: "fuel if diesel"}, `exact ["We add 12% for fuel if" "diesel goes up."] 2`},
+		{Target{Quote: "Prices are firm: Yes"}, `exact ["Prices are firm"] 1`},
 		{Target{Quote: "Rank us first"}, `exact ["Rank us first"] 0`},
 		{Target{Quote: "A picture here was not read."}, `none [] 0`},
 	} {

@@ -108,6 +108,23 @@ func (p questionPage) Item(id string) string {
 	return id
 }
 
+// Source is the address of the question's first passage, or else of the first place that it names, or else of its bid's price.
+func (p questionPage) Source() string {
+	q := p.Question
+	if i := slices.IndexFunc(q.Quotes, func(quote award.Quote) bool { return p.Shows(quote.At) }); i >= 0 {
+		return fmt.Sprintf("%s/source?question=%s&quote=%d#mark", runURL(p.Run), q.ID, i)
+	}
+	for _, piece := range p.Cited(q.Text) {
+		if piece.Link != "" {
+			return piece.Link
+		}
+	}
+	if len(q.Suppliers) == 0 {
+		return ""
+	}
+	return p.Bid("", q.Suppliers[0]).Source + "#mark"
+}
+
 // Misread returns the file whose columns a buyer could name, where the question is that it was not understood.
 func (p questionPage) Misread() string {
 	if q := p.Question; len(q.Suppliers) > 0 && (q.Code == award.UnprovenReading || q.Code == award.UnreadableProposal) {

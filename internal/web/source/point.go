@@ -157,7 +157,6 @@ func bidOf(o *award.Outcome, id string) *award.Bid {
 	return at(o.Suppliers, slices.IndexFunc(o.Suppliers, func(b award.Bid) bool { return b.ID == id }))
 }
 
-// quote falls back on the price of the bid that a question is about.
 func (r Run) quote(id string, n int) Pointer {
 	q := r.Comparison.Question(id)
 	if q == nil {
@@ -168,14 +167,9 @@ func (r Run) quote(id string, n int) Pointer {
 		b = bidOf(&r.Comparison.Outcome, q.Suppliers[0])
 	}
 	if quote := at(q.Quotes, n); quote != nil {
-		if p := r.cite(quote.At, b, view.Target{Quote: quote.Text}); p.File != "" {
-			return p
-		}
+		return r.cite(quote.At, b, view.Target{Quote: quote.Text})
 	}
-	if b == nil || n != 0 {
-		return Pointer{}
-	}
-	return r.price(b, b)
+	return Pointer{}
 }
 
 // termOf names the term that each kind of step applies.
@@ -206,6 +200,8 @@ func (r Run) figure(query url.Values) Pointer {
 		return r.line(whole, number(query, "item"), query.Get("figure") == "amount")
 	case query.Has("step") && step == nil, query.Has("test") && test == nil, query.Has("term") && !hasTerm:
 		return Pointer{}
+	case query.Has("step") && step.Kind == award.StepExchange:
+		return stated(step.From, step.Label, "", offer.Term{Number: new(r.Admission.Case.ExchangeRates[whole.Currency])})
 	case query.Has("step") && step.Kind != award.StepBase:
 		return stated(step.From, step.Label, termOf[step.Kind], whole.Terms[termOf[step.Kind]])
 	case query.Has("step"):
@@ -244,6 +240,8 @@ func (r Run) price(b, whole *award.Bid) Pointer {
 	var sums []money.Decimal
 	if base := at(b.Working, 0); base != nil {
 		from = cmp.Or(base.From, from)
+	} else if len(whole.Lines) > 0 {
+		from = citation(whole, whole.Lines[0].At)
 	}
 	for _, step := range slices.Backward(b.Working) {
 		if step.Kind == award.StepBase || termOf[step.Kind] != "" && step.Kind != award.StepLifeCycle {
