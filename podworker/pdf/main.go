@@ -50,7 +50,7 @@ func readPages(request protocol.Request, input fs.FS) (protocol.Output, error) {
 		return draw(engine, request, data)
 	}
 	if request.View != nil && !request.View.Tidy {
-		scans.Refusal = "" // a scan can be looked at without its words
+		scans.Only, scans.Refusal = request.View.Only, "" // a scan can be looked at without its words
 	}
 	files := 0
 	out := read.Answer(func(data []byte) (pages []layout.Page, err error) {

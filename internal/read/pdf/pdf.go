@@ -105,7 +105,7 @@ func (e Engine) Pages(data []byte, scans *scan.Reader) ([]layout.Page, error) {
 			return nil, fmt.Errorf("page %d: %w", i+1, err)
 		}
 	}
-	for _, p := range scanned {
+	for _, p := range slices.DeleteFunc(scanned, func(p *page) bool { return scans.Skips(p.result.Number) }) {
 		if err := p.run(func() error { p.recognise(scans); return nil }); err != nil {
 			return nil, fmt.Errorf("page %d: %w", p.index+1, err)
 		}

@@ -30,12 +30,14 @@ func (r *Reader) Pages(data []byte) (pages []layout.Page, _ error) {
 		return nil, err
 	}
 	for i, head := range heads {
+		if pages = append(pages, layout.Page{Number: i + 1}); r.Skips(i + 1) {
+			continue
+		}
 		copy(data, head)
 		picture, err := decode(data)
 		if err != nil {
 			return nil, fmt.Errorf("page %d: %w", i+1, err)
 		}
-		pages = append(pages, layout.Page{Number: i + 1})
 		r.Fill(&pages[i], Grey(picture), 0)
 	}
 	return pages, nil

@@ -31,6 +31,8 @@ type Reader struct {
 	Words map[string]string
 	// Refusal, if set, says why nothing can be recognised, and what to do.
 	Refusal string
+	// Only, where set, is the one page that is read.
+	Only int
 	// Wanted gathers the pictures, as PNG files, whose words are needed. While it holds any, the pages are incomplete.
 	Wanted map[string][]byte
 	pages  int
@@ -46,6 +48,9 @@ func (r *Reader) Count() error {
 	}
 	return nil
 }
+
+// Skips reports whether a page, counted from 1, is left blank.
+func (r *Reader) Skips(page int) bool { return r.Only != 0 && page != r.Only }
 
 // Confidences, out of 100. A page that reads worse than fair may lie on its side, and one worse than poor holds no text.
 const fair, poor = 75, 50

@@ -69,6 +69,16 @@ var (
 	pagePlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^pages? (\d+)`) })
 )
 
+// Turn returns the page that a target is on, if it is on one, or else 1.
+func (t Target) Turn() int {
+	if _, place, found := strings.Cut(", "+string(t.At), ", page"); found && t.Page < 1 {
+		if m := pagePlace().FindStringSubmatch("page" + place); m != nil {
+			t.Page = atoi(m[1])
+		}
+	}
+	return max(t.Page, 1)
+}
+
 // resolve falls back on the first sheet, with no rows.
 func (d *Document) resolve(place string) region {
 	r, rest, longest := region{column: anyColumn}, "", -1

@@ -32,7 +32,9 @@ type Request struct {
 	// Target is what a stretch must hold.
 	Target Target `json:"target"`
 	// Tidy asks for the cells that a reading counts, in place of the file as it looks.
-	Tidy  bool   `json:"tidy,omitempty"`
+	Tidy bool `json:"tidy,omitempty"`
+	// Only, where set, is the one page of a scan whose words are recognised.
+	Only  int    `json:"only,omitempty"`
 	Paper *Paper `json:"paper,omitempty"`
 }
 

@@ -195,6 +195,7 @@ paths:
         - {name: quote, in: query, schema: {type: integer}, description: "With question, one of its quotes, from 0"}
         - {name: at, in: query, schema: {type: string}, description: "A file's name, or any citation in the comparison"}
         - {name: text, in: query, schema: {type: string}, description: "With at, the words to mark"}
+        - {name: haste, in: query, schema: {type: boolean, default: true}, description: "false waits for all of a scan to be read, not only the page"}
         - &sheet {name: sheet, in: query, schema: {type: integer}, description: "Turns to this one of the file's sheets, from 1"}
         - &row {name: row, in: query, schema: {type: integer}, description: "With sheet, the row to show"}
         - &page {name: page, in: query, schema: {type: integer}, description: "With sheet, the page to show"}
@@ -678,6 +679,7 @@ components:
         file: *text
         caption: *text
         summed: {type: boolean, description: "The file does not print this price, so its first line is marked"}
+        hasty: {type: boolean, description: "Only one page of a scan was read, and haste=false may place the mark better"}
         sheets: *texts
         sheet: *count
         kind: {enum: [grid, text, lines, pages]}

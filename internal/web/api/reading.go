@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -216,6 +218,7 @@ func (s *Service) putReading(w http.ResponseWriter, r *http.Request) error {
 func (s *Service) unread(r *http.Request, name string) (source.File, error) {
 	f, _, err := s.draftFile(r.Context(), r.PathValue("tenant"), r.PathValue("purchase"), Statement{File: name})
 	f.Request.Profiles = nil
+	f.Scanned = slices.Contains([]string{".pdf", ".tif", ".tiff"}, strings.ToLower(path.Ext(name)))
 	return f, err
 }
 
@@ -229,9 +232,8 @@ func (s *Service) DraftSource(r *http.Request) (shown Source, _ error) {
 	if err != nil {
 		return shown, err
 	}
-	shown.File = f.Request.Name
-	shown.Excerpt, _, err = s.Viewer.Excerpt(r.Context(), f, source.Turned(view.Target{}, query))
-	return shown, s.unshown(r.Context(), err)
+	found, err := s.Viewer.Find(r.Context(), f, true, source.Turned(view.Target{}, query))
+	return Source{File: f.Request.Name, Excerpt: found.Excerpt}, s.unshown(r.Context(), err)
 }
 
 func (s *Service) getDraftSource(w http.ResponseWriter, r *http.Request) error {

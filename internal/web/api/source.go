@@ -20,6 +20,8 @@ type Source struct {
 	Caption string `json:"caption,omitempty"`
 	// Summed is set for a price that the file does not print. Its first line is then marked.
 	Summed bool `json:"summed,omitempty"`
+	// Hasty is source.Found's.
+	Hasty bool `json:"hasty,omitempty"`
 	*view.Excerpt
 }
 
@@ -85,10 +87,8 @@ func (s *Service) Source(r *http.Request) (shown Source, err error) {
 		return shown, err
 	}
 	shown.File, shown.Caption = p.File, p.Caption
-	var which int
-	if shown.Excerpt, which, err = s.Viewer.Excerpt(r.Context(), f, p.Targets...); err == nil {
-		shown.Summed = which > 0 && !p.Targets[which].Sum
-	}
+	found, err := s.Viewer.Find(r.Context(), f, query.Get("haste") != "false", p.Targets...)
+	shown.Excerpt, shown.Hasty, shown.Summed = found.Excerpt, found.Hasty, !found.Hasty && found.Which > 0 && !p.Targets[found.Which].Sum
 	return shown, err
 }
 

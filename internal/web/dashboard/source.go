@@ -65,6 +65,13 @@ func (p sourcePage) Turn(sheet int, by string, n int) string {
 	return p.address.EscapedPath() + "?" + query.Encode()
 }
 
+// Patient is this place's address with all of a scan read.
+func (p sourcePage) Patient() string {
+	query := p.address.Query()
+	query.Set("haste", "false")
+	return p.address.EscapedPath() + "?" + query.Encode() + "#mark"
+}
+
 // Picture is the address of the page that is shown.
 func (p sourcePage) Picture() string {
 	return p.picture + "?" + url.Values{"file": {p.File}, "sheet": {strconv.Itoa(p.Sheet)}, "page": {strconv.Itoa(p.Page.Number)}}.Encode()
@@ -98,7 +105,7 @@ func (p sourcePage) Frames() (all []frame) {
 // Doubt says how the marks fall short of the thing itself, if they do.
 func (p sourcePage) Doubt() string {
 	switch {
-	case !p.Pointed:
+	case !p.Pointed, p.Hasty:
 	case p.Summed:
 		return "The file prints no such total. It is worked out from the bid’s lines, of which the first is marked."
 	case p.Match == view.Several:

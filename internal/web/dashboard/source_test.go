@@ -131,6 +131,11 @@ func TestTheMarkSitsOnTheFigureInEachFormat(t *testing.T) {
 		"text": "lines line 5", "json": "lines line 2",
 	} {
 		s := r.source(run, "item=1&supplier="+supplier)
+		// One page of a scan shows two such figures, and only the whole reading says which is meant.
+		if s.Hasty != (supplier == "scan") || s.Hasty && (s.Match != view.Several || len(s.Page.Marks) != 2) {
+			t.Errorf("%s: the first look is %+v", supplier, s.Excerpt)
+		}
+		s = r.source(run, "haste=false&item=1&supplier="+supplier)
 		if got := fmt.Sprint(s.Kind, " ", s.At); got != want || s.Match != view.Exact || len(s.Marked) != 1 || !strings.HasPrefix(s.Marked[0], "80") {
 			t.Errorf("%s: %s marks %q at %s, want %s", supplier, s.Match, s.Marked, got, want)
 		} else if s.Kind == view.Pages {

@@ -21,7 +21,7 @@ import (
 )
 
 // Parameters are those of an address that points at a place.
-const Parameters = "supplier lot item figure step test term question quote at text sheet row page"
+const Parameters = "supplier lot item figure step test term question quote at text sheet row page haste"
 
 // A Run is a published one.
 type Run struct {
@@ -55,6 +55,7 @@ func (r Run) File(name string) (File, error) {
 	}
 	f := File{Tenant: r.Admission.Tenant, SHA256: r.Admission.Inputs[i].SHA256, Request: work.RequestFor(&r.Admission, name)}
 	f.Request.Reading, f.Request.Profiles = r.read(name).Reading, nil
+	f.Scanned = r.read(name).Proof != nil && r.read(name).Proof.Recognised
 	f.Data = func(ctx context.Context) ([]byte, error) {
 		data, err := r.dir.Get(ctx, path.Join(run.InputsDir, name))
 		if err == nil && store.Digest(data) != f.SHA256 {

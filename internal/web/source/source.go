@@ -52,6 +52,8 @@ type File struct {
 	SHA256 string
 	// Request is what a run's reader of it is told, with the reading that was applied.
 	Request protocol.Request
+	// Scanned is set where its words may have to be recognised, which takes seconds a page.
+	Scanned bool
 	// Data is called only if a role must be started.
 	Data func(context.Context) ([]byte, error)
 }
@@ -62,32 +64,68 @@ func (f File) key(asked view.Request) string {
 	return fmt.Sprint(f.Tenant, " ", f.SHA256, " ", store.Digest(request))
 }
 
-// Excerpt returns the first of the targets that is found exactly, or else the last, with its position among them.
-func (v *Viewer) Excerpt(ctx context.Context, f File, targets ...view.Target) (e *view.Excerpt, which int, _ error) {
-	for which = range targets {
-		d, err := v.document(ctx, f, targets[which], func(d *view.Document) bool { return d.Holds(targets[which]) })
-		if err != nil {
-			return nil, 0, err
+// Found is an excerpt that holds one of several targets.
+type Found struct {
+	*view.Excerpt
+	// Which is that target's position.
+	Which int
+	// Hasty is set where only one page of a scan was read, and the rest may place the mark better.
+	Hasty bool
+}
+
+// Find returns the first of the targets that is found exactly, or else the last. With haste, it reads no more of a scan than their page.
+func (v *Viewer) Find(ctx context.Context, f File, haste bool, targets ...view.Target) (found Found, _ error) {
+	for i, t := range targets {
+		var d *view.Document
+		var err error
+		hasty := haste && f.Scanned && !v.knows(f)
+		if hasty {
+			d, err = v.onePage(ctx, f, t.Turn())
+		} else {
+			d, err = v.document(ctx, f, t, func(d *view.Document) bool { return d.Holds(t) })
 		}
-		if e = d.Show(targets[which]); e.Match == view.Exact || targets[which].Sum && e.Match == view.Several {
+		if err != nil {
+			return found, err
+		}
+		found = Found{Excerpt: d.Show(t), Which: i}
+		found.Hasty = hasty && (t.Figure != nil || t.Quote != "") && (found.Match != view.Exact || i > 0 && !t.Sum)
+		if found.Match == view.Exact || t.Sum && found.Match == view.Several {
 			break
 		}
 	}
-	return e, which, nil
+	return found, nil
+}
+
+func (f File) lastKey() string { return "last " + f.key(view.Request{}) }
+
+func (v *Viewer) knows(f File) bool {
+	_, ok := get[*view.Document](&v.cache, f.lastKey())
+	return ok
+}
+
+// onePage has no spots, since a reading counts the rows of all the pages.
+func (v *Viewer) onePage(ctx context.Context, f File, page int) (*view.Document, error) {
+	f.Request = protocol.Request{Name: f.Request.Name}
+	return ask(ctx, v, f, view.Request{Only: page}, func(out protocol.Output) (*view.Document, int, error) {
+		size, err := checked(out)
+		return out.Document, size + 1, err
+	})
 }
 
 // document returns the one that was last made of a file, if that will do.
 func (v *Viewer) document(ctx context.Context, f File, t view.Target, willDo func(*view.Document) bool) (*view.Document, error) {
-	last := "last " + f.key(view.Request{})
-	if d, ok := get[*view.Document](&v.cache, last); ok && willDo(d) {
+	if d, ok := get[*view.Document](&v.cache, f.lastKey()); ok && willDo(d) {
 		return d, nil
+	}
+	if f.Scanned && !v.knows(f) {
+		t = view.Target{} // so that all who wait for a scan share its roles; hardly any is large enough to be cut
 	}
 	return ask(ctx, v, f, view.Request{Target: t}, func(out protocol.Output) (*view.Document, int, error) {
 		size, err := checked(out)
 		if err != nil {
 			return nil, 0, err
 		}
-		if v.cache.put(last, out.Document, size); !out.Document.Partial() {
+		if v.cache.put(f.lastKey(), out.Document, size); !out.Document.Partial() {
 			size = 0 // it is not kept twice
 		}
 		return out.Document, size, nil
@@ -122,7 +160,13 @@ func (notShown) Is(target error) bool { return target == ErrNotShown }
 
 // Picture returns a PNG file of one page of a sheet. Both count from 1.
 func (v *Viewer) Picture(ctx context.Context, f File, sheet, page int) ([]byte, error) {
-	d, err := v.document(ctx, f, view.Target{}, func(*view.Document) bool { return true })
+	var d *view.Document
+	var err error
+	if f.Scanned && !v.knows(f) {
+		d, err = v.onePage(ctx, f, max(page, 1))
+	} else {
+		d, err = v.document(ctx, f, view.Target{}, func(*view.Document) bool { return true })
+	}
 	if err != nil {
 		return nil, err
 	}

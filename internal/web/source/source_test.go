@@ -28,7 +28,7 @@ func TestASecondLookStartsNoRoleAndALargeSheetComesInStretches(t *testing.T) {
 	f := fileOf("large.csv", strings.Repeat("a"+strings.Repeat(",b", 29)+"\n", rows))
 	for i, look := range []struct{ line, roles int }{{200, 1}, {200, 1}, {900, 1}, {rows, 2}, {rows - 500, 2}, {200, 2}} {
 		place := offer.Place(fmt.Sprintf("line %d, column C", look.line))
-		e, _, err := v.Excerpt(t.Context(), f, view.Target{At: place})
+		e, err := v.Find(t.Context(), f, true, view.Target{At: place})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func TestASecondLookStartsNoRoleAndALargeSheetComesInStretches(t *testing.T) {
 		}
 	}
 	f.Tenant = "other"
-	if _, _, err := v.Excerpt(t.Context(), f, view.Target{At: "line 200"}); err != nil || started != 3 {
+	if _, err := v.Find(t.Context(), f, true, view.Target{At: "line 200"}); err != nil || started != 3 {
 		t.Errorf("another tenant was served from the first one's look: %v", err)
 	}
 }
@@ -79,7 +79,7 @@ func TestAFailureIsTheFilesOrTheSandboxs(t *testing.T) {
 		v := &Viewer{Show: func(context.Context, protocol.Request, []byte, map[string]string) (protocol.Output, error) {
 			return protocol.Output{}, cause
 		}}
-		if _, _, err := v.Excerpt(t.Context(), fileOf("a.csv", ""), view.Target{}); !errors.Is(err, want) {
+		if _, err := v.Find(t.Context(), fileOf("a.csv", ""), true, view.Target{}); !errors.Is(err, want) {
 			t.Errorf("%v gave %v", cause, err)
 		}
 	}

@@ -45,7 +45,7 @@
       opener?.removeAttribute("aria-current");
       (opener = link).setAttribute("aria-current", "true");
     }
-    pane.setAttribute("aria-busy", "true");
+    if (chosen || !pane.querySelector(".source-body")) pane.setAttribute("aria-busy", "true");
     const page = await load(link.href).catch(() => null);
     if (own !== turn) return;
     const fit = pane.querySelector(".fit input")?.checked;
@@ -59,6 +59,8 @@
     pane.removeAttribute("aria-busy");
     if (fit) pane.querySelector(".fit input")?.click();
     centre();
+    const next = pane.querySelector("a.cite[data-open]");
+    if (next) show(next, false);
     if (!chosen) return;
     const focus = (within && link.rel && pane.querySelector(`[rel=${link.rel}]`)) || pane.querySelector(".source-body") || pane.closest(".drawer");
     focus?.focus({ preventScroll: true });
@@ -74,8 +76,8 @@
   document.addEventListener("keydown", (event) => event.key === "Escape" && document.querySelector(".drawer") && close());
   document.addEventListener("change", (event) => event.target.matches(".fit input") && centre());
   const first = document.querySelector("a.cite[data-open]");
+  centre();
   if (first) show(first, false);
-  else centre();
 
   // A form with data-live is sent, without being recorded, a moment after each change. take is given the page that comes back.
   const live = (form, take) => {
