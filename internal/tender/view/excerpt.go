@@ -260,7 +260,17 @@ func (s *Sheet) boxes(marks []mark) (all []Box) {
 func (s *Sheet) page(number int, marks []mark) *Page {
 	paper := s.Papers[number-1]
 	p := &Page{Number: number, Of: len(s.Papers), Width: paper.Width, Height: paper.Height}
-	p.Marks = slices.DeleteFunc(s.boxes(marks), func(b Box) bool { return b.Page != number })
+	for _, b := range s.boxes(marks) {
+		last := len(p.Marks) - 1
+		switch {
+		case b.Page != number:
+		// Words that follow one another on a line share a mark.
+		case last >= 0 && p.Marks[last].Top == b.Top && within(b.Left-p.Marks[last].Left-p.Marks[last].Width, 0, b.Height):
+			p.Marks[last].Width = b.Left + b.Width - p.Marks[last].Left
+		default:
+			p.Marks = append(p.Marks, b)
+		}
+	}
 	var heights []int
 	for _, r := range s.Rows {
 		for _, c := range r.Cells {

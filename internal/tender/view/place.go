@@ -56,7 +56,7 @@ func (s *Sheet) placeOf(m mark) offer.Place {
 
 // Title names a sheet among the others.
 func (s *Sheet) Title() string {
-	title := cmp.Or(strings.TrimPrefix(strings.TrimSuffix(s.prefix(), ", "), "sheet "), "message")
+	title := cmp.Or(strings.TrimPrefix(strings.TrimSuffix(s.prefix(), ", "), "sheet "), "body")
 	if s.Hidden {
 		title += " (hidden)"
 	}

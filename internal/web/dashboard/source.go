@@ -221,6 +221,18 @@ func (p runPage) Bid(lot, id string) *citedBid {
 	return b
 }
 
+// TotalSource is the address of the award's price, where that is one bid's.
+func (p runPage) TotalSource() string {
+	if p.Record == nil {
+		return ""
+	}
+	awards, _ := p.Record.Awards()
+	if id := awards[run.WholeAward]; id != "" {
+		return p.Bid("", id).Source
+	}
+	return ""
+}
+
 // A quoted question is one with the page that shows it.
 type quoted struct {
 	award.Question

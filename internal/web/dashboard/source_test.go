@@ -148,7 +148,7 @@ func TestTheMarkSitsOnTheFigureInEachFormat(t *testing.T) {
 			t.Errorf("%s: its amount and its total are %s", supplier, got)
 		}
 	}
-	if s := r.source(run, "at=mail.eml,+line+1&text=We+add+12%25+for+fuel."); fmt.Sprint(s.Sheets, s.Marked) != "[message attachment terms.pdf attachment offer.pdf] [We add 12% for fuel.]" {
+	if s := r.source(run, "at=mail.eml,+line+1&text=We+add+12%25+for+fuel."); fmt.Sprint(s.Sheets, s.Marked) != "[body attachment terms.pdf attachment offer.pdf] [We add 12% for fuel.]" {
 		t.Errorf("the mail has %q, and marks %q", s.Sheets, s.Marked)
 	}
 	for _, query := range []string{"supplier=nobody", "supplier=csv&item=9", "supplier=csv&step=x", "at=../summary.json", "question=0", ""} {
