@@ -59,7 +59,10 @@ func applyGiven(request protocol.Request, g grid.Grid) (offer.File, error) {
 		propose.FillHeadings(g, &r)
 		r.Layout = propose.Layout(&r)
 	}
-	found, _, err := apply(request, g, &r)
+	found, labels, err := apply(request, g, &r)
+	if request.View != nil { // whoever is stating the reading sees what the vocabulary makes of the rows
+		r.Labels = labels
+	}
 	return found, err
 }
 

@@ -137,6 +137,12 @@ func (p readingPage) Kind(r source.GridRow) string {
 // IsFigure is for setting a cell to the right.
 func (readingPage) IsFigure(text string) bool { return notation.IsNumber(text) }
 
+// Lineless reports whether the reading has columns for lines, and yet no bid has one.
+func (p readingPage) Lineless() bool {
+	itemised := slices.ContainsFunc(p.Shown.Columns, func(c reading.Column) bool { return c.Role == reading.UnitPrice || c.Role == reading.Amount })
+	return itemised && !slices.ContainsFunc(p.Bids, func(b api.TriedBid) bool { return b.Lines > 0 })
+}
+
 // Lacks says what the reading has yet to say, before any sum can be tried.
 func (p readingPage) Lacks() string {
 	priced := func(t reading.Table) bool {
