@@ -1,6 +1,6 @@
 package evidence
 
-// The checks of the sandbox. docs/confinement.md gives each one's control.
+// The checks of the sandbox. docs/confinement.md lists them.
 const (
 	LayerVersion         ID = "layer.version"
 	LayerProvenance      ID = "layer.provenance"

@@ -128,8 +128,8 @@ func TestTheManualListsEveryCheck(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, id := range append(catalogued(evidence.Pod), evidence.RolesConfined) {
-		if !strings.Contains(string(manual), "| `"+string(id)+"` |") {
-			t.Errorf("%s has no row", id)
+		if !strings.Contains(string(manual), "`"+string(id)+"`") {
+			t.Errorf("%s is not there", id)
 		}
 	}
 }

@@ -1,7 +1,5 @@
 //go:build stack
 
-// Package harness deploys the synthesized template onto moto, MinIO and the node that stack.sh has
-// started, and supplies only the glue that AWS has between them. See docs/testing.md.
 package harness
 
 import (
