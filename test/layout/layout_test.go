@@ -21,8 +21,8 @@ import (
 // subjects are in order: each imports only those before it.
 var subjects = strings.Fields("money tender read award record sandbox report explain gateway stage web host")
 
-// parsers is every package of read but the one that says how a reader is asked.
-var parsers = []string{"internal/read", "!internal/read/protocol"}
+// parsers is every package of read but those that open no file: how a reader is asked, and what words mean.
+var parsers = []string{"internal/read", "!internal/read/protocol", "!internal/read/vocabulary", "!internal/read/plaintext"}
 
 // unlinked says what a program must not hold. A name stands for its subpackages too, and "!" makes an exception.
 var unlinked = map[string][]string{

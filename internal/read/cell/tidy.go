@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 )
 
@@ -60,7 +61,7 @@ func takeApart(row *grid.Row) bool {
 		return false
 	}
 	text := Text(row.Cells)
-	if !HasDigit(text) {
+	if !plaintext.HasDigit(text) {
 		return false
 	}
 	if cells := spacedOut(text); len(row.Cells) == 1 && cells != nil {
@@ -94,7 +95,7 @@ func takeApart(row *grid.Row) bool {
 func spacedOut(text string) []grid.Cell {
 	words := strings.Fields(text)
 	n := len(words)
-	if n < 4 || !HasDigit(words[n-1]) || !HasDigit(words[n-2]) {
+	if n < 4 || !plaintext.HasDigit(words[n-1]) || !plaintext.HasDigit(words[n-2]) {
 		return nil
 	}
 	price, okPrice := Parse(grid.Cell{Text: words[n-2]})
@@ -167,7 +168,7 @@ func joinSigns(s *grid.Sheet) {
 	headed := map[uint16]string{}
 	for i := range s.Rows {
 		row := &s.Rows[i]
-		if !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return HasDigit(c.Text) }) {
+		if !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return plaintext.HasDigit(c.Text) }) {
 			if len(row.Cells) >= max(2, len(headed)) {
 				clear(headed)
 				for _, c := range row.Cells {
@@ -205,6 +206,6 @@ func isBare(text string) bool {
 }
 
 func isCurrency(text string) bool {
-	return len(text) == 3 && text == strings.ToUpper(text) && !HasDigit(text) && notation.IsNumber(text+" 1") && !strings.ContainsAny(text, "-+(%–—") ||
+	return len(text) == 3 && text == strings.ToUpper(text) && !plaintext.HasDigit(text) && notation.IsNumber(text+" 1") && !strings.ContainsAny(text, "-+(%–—") ||
 		text == "$" || text == "£" || text == "¥"
 }

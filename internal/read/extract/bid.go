@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -130,12 +131,12 @@ func (b *bid) addLine(t *table, line offer.Line, tagged bool) {
 	if value := line.Amount; value != nil && t.has(reading.Supplier) {
 		t.across, t.contract.across = t.across.Add(*value), t.contract.across.Add(*value)
 	}
-	if !t.Tabulation && cell.HasDigit(line.Description) && slices.ContainsFunc(cell.Within(line.Description), hasCurrency) {
+	if !t.Tabulation && plaintext.HasDigit(line.Description) && slices.ContainsFunc(plaintext.Within(line.Description), hasCurrency) {
 		b.unread.add(t.passage(line.Description, line.At, b))
 	}
 }
 
-func hasCurrency(f cell.Figure) bool {
+func hasCurrency(f plaintext.Figure) bool {
 	a, err := f.Amount(notation.Style{Mark: notation.Point})
 	return err == nil && a.Money
 }
@@ -155,7 +156,7 @@ func (b *bid) add(t *table, f figure) {
 func (b *bid) addLoose(f figure) {
 	f.after, b.named = len(b.lines), cmp.Or(b.named, f.Currency)
 	if f.rate == nil {
-		for _, found := range cell.Within(f.label) {
+		for _, found := range plaintext.Within(f.label) {
 			if a, err := found.Amount(notation.Style{Mark: markIn(found.Numeral)}); err == nil && a.Percent {
 				f.rate = &a.Value
 			}
@@ -180,7 +181,7 @@ func (b *bid) gap(t *table, f figure) {
 	}
 }
 
-func (b *bid) seeCurrency(a notation.Amount, f cell.Figure, heading reading.Meaning) {
+func (b *bid) seeCurrency(a notation.Amount, f plaintext.Figure, heading reading.Meaning) {
 	b.lastCurrency, b.named, b.basis = cmp.Or(a.Currency, heading.Currency), cmp.Or(b.named, heading.Currency), cmp.Or(b.basis, heading.Basis)
 	if b.own = cmp.Or(b.own, a.Currency); a.Money && a.Currency == "" {
 		b.signed = f.Numeral

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -22,7 +23,7 @@ func (f *file) missingPages(g grid.Grid) []offer.Passage {
 		for i := len(s.Rows) - 1; i >= 0 && s.Positioned && s.Rows[i].At == s.Rows[len(s.Rows)-1].At; i-- {
 			row := &s.Rows[i]
 			if j := slices.IndexFunc(row.Cells, func(c grid.Cell) bool {
-				return cell.HasDigit(c.Text) && !cell.IsFigure(c) && f.mean(reading.AsPassage, c.Text).Unfinished
+				return plaintext.HasDigit(c.Text) && !cell.IsFigure(c) && f.mean(reading.AsPassage, c.Text).Unfinished
 			}); j >= 0 {
 				return []offer.Passage{{Text: row.Cells[j].Text + " (the file ends with this page)", At: s.RowPlace(row), Kind: offer.Unproven}}
 			}

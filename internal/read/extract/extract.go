@@ -27,6 +27,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -202,7 +203,7 @@ func (f *file) survey(g grid.Grid, r *reading.Reading) {
 }
 
 func see(survey *notation.Survey, c grid.Cell, columns []reading.Column, positioned bool) {
-	if c.Kind != grid.Text || !cell.HasDigit(c.Text) {
+	if c.Kind != grid.Text || !plaintext.HasDigit(c.Text) {
 		return
 	}
 	if i := cell.ColumnOf(columns, c, positioned); i >= 0 && !columns[i].Role.IsMoney() &&

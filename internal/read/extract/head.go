@@ -5,6 +5,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -29,7 +30,7 @@ func (t *table) readHead() {
 		switch words := fold(c.Text); {
 		case g != nil && t.contract != nil && t.isName(g, c):
 		case t.row.Number == t.Header, i >= 0 && words != "" && strings.Contains(fold(t.Columns[i].Heading), words):
-		case g == nil || t.contract == nil || t.sheet.Positioned && cell.IsSentence(c.Text) || strings.HasSuffix(c.Text, ":"):
+		case g == nil || t.contract == nil || t.sheet.Positioned && plaintext.IsSentence(c.Text) || strings.HasSuffix(c.Text, ":"):
 			rest, label = append(rest, c), c.Text
 		default:
 			answers[g] = append(answers[g], c)
@@ -105,7 +106,7 @@ func (t *table) readAnswers() bool {
 	answers := map[*group][]grid.Cell{}
 	for _, c := range t.row.Cells {
 		g := t.groupUnder(c)
-		if g == nil || strings.HasSuffix(c.Text, ":") || t.sheet.Positioned && (cell.Span(c).Overlap(g.span)*2 < int(c.Across) || t.isFurniture(t.sheet, cell.Text(t.row.Cells))) || cell.IsSentence(c.Text) && len(t.row.Cells) == 1 {
+		if g == nil || strings.HasSuffix(c.Text, ":") || t.sheet.Positioned && (cell.Span(c).Overlap(g.span)*2 < int(c.Across) || t.isFurniture(t.sheet, cell.Text(t.row.Cells))) || plaintext.IsSentence(c.Text) && len(t.row.Cells) == 1 {
 			label = append(label, c)
 		} else if t.lastNumber > 0 || !t.isName(g, c) {
 			answers[g] = append(answers[g], c)

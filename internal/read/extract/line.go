@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -25,7 +26,7 @@ func (t *table) describe(g *group) (line offer.Line, err error) {
 	if head, rest, ok := strings.Cut(line.Description, " "); ok && t.sheet.Positioned && !t.has(reading.Item) && t.Tabulation && strings.Trim(head, "0123456789.-") == "" && len(head) > 5 {
 		line.Item, line.Description = head, rest
 	}
-	if line.Description == "" && !t.Tabulation && !cell.HasDigit(line.Item) {
+	if line.Description == "" && !t.Tabulation && !plaintext.HasDigit(line.Item) {
 		line.Description = line.Item
 	}
 	c := t.quantity(g)
@@ -37,7 +38,7 @@ func (t *table) describe(g *group) (line offer.Line, err error) {
 		if line.Quantity, err = t.number(c, f); err == nil && strings.HasPrefix(f.Numeral, "(") {
 			line.Quantity = new(line.Quantity.Abs()) // a lump sum
 		}
-	} else if c.Kind == grid.Broken || cell.HasDigit(c.Text) && !t.sheet.Positioned {
+	} else if c.Kind == grid.Broken || plaintext.HasDigit(c.Text) && !t.sheet.Positioned {
 		err = untrusted(c, t.place(c))
 	} else if t.mean(reading.AsValue, c.Text).Is == reading.IsPrice {
 		line.Quantity = new(money.FromInt(1))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -70,7 +71,7 @@ func (f *file) statements() (all []statement) {
 			continue
 		}
 		cells := slices.Clone(r.row.Cells)
-		if r.sheet.Positioned && cell.IsSentence(cells[0].Text) && !cell.HasFigure(r.row) {
+		if r.sheet.Positioned && plaintext.IsSentence(cells[0].Text) && !cell.HasFigure(r.row) {
 			cells = []grid.Cell{{Text: cell.Text(cells), Column: cells[0].Column}}
 		}
 		for len(cells) == 1 && i+1 < len(f.loose) && runsOn(cells[0].Text, f.loose[i], f.loose[i+1]) {
@@ -93,7 +94,7 @@ func runsOn(text string, r, next looseRow) bool {
 		return true
 	}
 	_, _, labelled := cutLabel(first.Text)
-	return r.sheet.Positioned && !labelled && !cell.HasFigure(next.row) && !strings.ContainsAny(text[len(text)-1:], ".!?") && cell.IsSentence(text) &&
+	return r.sheet.Positioned && !labelled && !cell.HasFigure(next.row) && !strings.ContainsAny(text[len(text)-1:], ".!?") && plaintext.IsSentence(text) &&
 		(unicode.IsLower([]rune(first.Text)[0]) || len(r.row.Cells[len(r.row.Cells)-1].Text) > fullLine)
 }
 
@@ -158,7 +159,7 @@ func (f *file) alongRow(r looseRow, cells []grid.Cell, above *grid.Row) (all []s
 				label = above.Cells[cellOver(above, c)].Text
 			}
 			all = append(all, f.statement(r, label, c))
-		case end > i+1 && (!inline || value == "" || strings.HasSuffix(c.Text, ":")) && (!cell.IsSentence(c.Text) || m.Is != "" || len(c.Text) < 60):
+		case end > i+1 && (!inline || value == "" || strings.HasSuffix(c.Text, ":")) && (!plaintext.IsSentence(c.Text) || m.Is != "" || len(c.Text) < 60):
 			s, taken := f.beforeFigures(r, cells[i:], end-i)
 			all, i = append(all, s), i+taken-1
 		case i+1 < len(cells) && (inline && value == "" || !inline && (m.Is != "" && !m.Partly || len(cells) == 2 && !r.title && !r.sheet.Positioned) || strings.HasPrefix(cells[i+1].Text, ": ")):
@@ -191,10 +192,10 @@ func (f *file) inCell(r looseRow, c grid.Cell) (all []statement) {
 		piece.Text = sentence
 		label, value, ok := cutLabel(sentence)
 		if !ok {
-			var amount cell.Figure
+			var amount plaintext.Figure
 			label, amount, ok = cell.Trailing(sentence)
 			value = strings.TrimSpace(amount.Numeral + amount.Marks + " " + amount.Tail)
-			ok = ok && !cell.IsSentence(label) && !strings.HasSuffix(sentence, ".")
+			ok = ok && !plaintext.IsSentence(label) && !strings.HasSuffix(sentence, ".")
 		}
 		if !ok {
 			label, value = f.leadingLabel(sentence)
@@ -212,7 +213,7 @@ func (f *file) leadingLabel(text string) (label, value string) {
 	fields := strings.Fields(text)
 	for n := min(3, len(fields)-1); n > 0 && len(fields) < 8; n-- {
 		label, value = strings.Join(fields[:n], " "), strings.Join(fields[n:], " ")
-		if m := f.Mean(reading.AsLabel, label); cell.HasDigit(fields[n]) && (m.Is == reading.IsTerm || m.Is == reading.IsDate) && f.isPlainValue(value) {
+		if m := f.Mean(reading.AsLabel, label); plaintext.HasDigit(fields[n]) && (m.Is == reading.IsTerm || m.Is == reading.IsDate) && f.isPlainValue(value) {
 			return label, value
 		}
 	}
@@ -234,8 +235,8 @@ func sentences(text string) (all []string) {
 }
 
 func isAbbreviation(word, next string) bool {
-	acronym := len(word) < 7 && word == strings.ToLower(word) && !cell.HasDigit(word) && len(next) < 6 && strings.ContainsFunc(next[1:], unicode.IsUpper) // as in "excl. VAT"
-	return strings.HasSuffix(word, ".") && (acronym || strings.Count(word, ".") > 1 && !cell.HasDigit(word) || len(word) < 5 && unicode.IsUpper([]rune(word)[0]) && word != strings.ToUpper(word) || len(word) == 2)
+	acronym := len(word) < 7 && word == strings.ToLower(word) && !plaintext.HasDigit(word) && len(next) < 6 && strings.ContainsFunc(next[1:], unicode.IsUpper) // as in "excl. VAT"
+	return strings.HasSuffix(word, ".") && (acronym || strings.Count(word, ".") > 1 && !plaintext.HasDigit(word) || len(word) < 5 && unicode.IsUpper([]rune(word)[0]) && word != strings.ToUpper(word) || len(word) == 2)
 }
 
 // isFurniture reports whether a printed line comes again on other pages, but for its digits.

@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -17,7 +18,7 @@ import (
 // passage gives words the most by which their figures could lower a bid. An amount below the dearest unit price may be for each unit.
 func (f *file) passage(words string, at offer.Place, b *bid) offer.Passage {
 	p := offer.Passage{Text: words, At: at}
-	for _, figure := range cell.Within(words) {
+	for _, figure := range plaintext.Within(words) {
 		a, err := figure.Amount(notation.Style{Mark: cmp.Or(f.style.Mark, notation.Point)})
 		switch {
 		case err != nil:
@@ -62,7 +63,7 @@ func (f *file) unseen(g grid.Grid, b *bid) (all []offer.Passage) {
 	for _, s := range g {
 		for _, a := range s.Asides {
 			// What heads every page of a tabulation is a title like any other.
-			if margin := a.Margin || a.Hidden && a.Row == 0 && !cell.HasDigit(a.Text); !f.Tabulation || !margin || a.Unread || f.saysMore(a.Text) {
+			if margin := a.Margin || a.Hidden && a.Row == 0 && !plaintext.HasDigit(a.Text); !f.Tabulation || !margin || a.Unread || f.saysMore(a.Text) {
 				add(a.Text, a.At, a.Hidden)
 			}
 		}

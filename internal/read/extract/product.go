@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -137,7 +138,7 @@ func (t *table) discount(b *bid, g *group, line *offer.Line) {
 		if t.Columns[i].Role != reading.Discount || c.Text == "" {
 			continue
 		}
-		rates, percent := cell.Within(c.Text), isRate(t.Columns[i].Heading)
+		rates, percent := plaintext.Within(c.Text), isRate(t.Columns[i].Heading)
 		for _, f := range rates {
 			percent = percent || f.IsPercent()
 		}
@@ -145,7 +146,7 @@ func (t *table) discount(b *bid, g *group, line *offer.Line) {
 			f.Exact = len(rates) == 1 && c.Kind != 0
 			switch rate, err := t.number(c, f); {
 			case err == nil && rate.Sign() == 0:
-			case err == nil && percent && rate.Abs().Cmp(hundred) <= 0 && !cell.IsSentence(c.Text):
+			case err == nil && percent && rate.Abs().Cmp(hundred) <= 0 && !plaintext.IsSentence(c.Text):
 				line.UnitPrice, t.explained = new(lessPercent(*line.UnitPrice, rate.Abs())), append(t.explained, i)
 			case line.Amount == nil:
 				b.unread.add(offer.Passage{Text: labelled(t.Columns[i].Heading, c.Text), At: t.place(c), Percent: &hundred})
@@ -156,7 +157,7 @@ func (t *table) discount(b *bid, g *group, line *offer.Line) {
 
 // findQuantity takes a line's quantity from the figure in its item's row that multiplies out.
 func (t *table) findQuantity(line *offer.Line) {
-	figures := cell.Within(t.item.text)
+	figures := plaintext.Within(t.item.text)
 	for _, f := range slices.Backward(figures) {
 		if a, err := f.Amount(t.style); err == nil && line.UnitPrice.Sign() != 0 && near(a.Value.Mul(*line.UnitPrice), *line.Amount, 1) {
 			line.Quantity, t.item.Quantity = &a.Value, &a.Value

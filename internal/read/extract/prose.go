@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -105,7 +106,7 @@ func (f *file) isRepeat(r looseRow) bool {
 			}
 		}
 	}
-	if f.namesBidder(text) || f.mayBeABid(r.row) || cell.IsSentence(text) && strings.HasSuffix(text, ".") {
+	if f.namesBidder(text) || f.mayBeABid(r.row) || plaintext.IsSentence(text) && strings.HasSuffix(text, ".") {
 		return false
 	}
 	priced := f.hasPrice(r.row)
@@ -126,7 +127,7 @@ func (f *file) hasPrice(row *grid.Row) bool {
 	})
 }
 
-func (f *file) isNewAmount(figure cell.Figure) bool {
+func (f *file) isNewAmount(figure plaintext.Figure) bool {
 	a, err := figure.Amount(f.style)
 	return err != nil || a.Value.Sign() != 0 && !slices.ContainsFunc(f.contracts[:min(len(f.contracts), 50)], func(c *contract) bool {
 		return slices.ContainsFunc(c.sums, func(sum money.Decimal) bool { return near(sum, a.Value, 1) })
@@ -187,9 +188,9 @@ func (f *file) accountFor(c *contract, s statement) {
 	case verdict:
 		c.unread.add(offer.Passage{Text: words, At: s.at, Kind: offer.Standing})
 	case m.Is == reading.IsHarmless && f.stateForAll(c, m.States, s.at), fold(words) == "" || s.value.Kind == grid.Broken:
-	case s.Is != "" && !s.Partly && (s.Is == reading.IsDerived || s.Is == reading.IsHarmless || s.Is == reading.IsDate || s.Is == reading.IsContract) && !cell.IsSentence(s.value.Text):
+	case s.Is != "" && !s.Partly && (s.Is == reading.IsDerived || s.Is == reading.IsHarmless || s.Is == reading.IsDate || s.Is == reading.IsContract) && !plaintext.IsSentence(s.value.Text):
 	case s.Is == reading.IsTerm && s.title && f.stateForAll(c, map[string]string{s.Name: s.value.Text}, s.at):
-	case cell.IsSentence(words) && (s.label == "" || cell.IsSentence(s.value.Text)), isFigure && hasCurrency(value) && f.isNewAmount(value):
+	case plaintext.IsSentence(words) && (s.label == "" || plaintext.IsSentence(s.value.Text)), isFigure && hasCurrency(value) && f.isNewAmount(value):
 		c.unread.add(offer.Passage{Text: words, At: s.at})
 	case f.isTitle(s):
 		f.decorate(c, f.mean(reading.AsLabel, words), words, s.at)
@@ -199,20 +200,20 @@ func (f *file) accountFor(c *contract, s statement) {
 }
 
 // restates reports whether a name and a figure are a bidder with its own total.
-func (f *file) restates(c *contract, name string, total cell.Figure) bool {
+func (f *file) restates(c *contract, name string, total plaintext.Figure) bool {
 	a, err := total.Amount(f.style)
 	return err == nil && slices.ContainsFunc(c.bids, func(b *bid) bool { return fold(b.name) == fold(name) && b.comesTo(a.Value) })
 }
 
 // saysMore reports whether words are a sentence, name a bidder, give a verdict or state an amount, as no title does.
 func (f *file) saysMore(words string) bool {
-	return cell.IsSentence(words) || f.namesBidder(words) || f.mean(reading.AsValue, words).Is == reading.IsExcluded ||
-		slices.ContainsFunc(cell.Within(words), func(figure cell.Figure) bool { return hasCurrency(figure) || figure.IsPercent() })
+	return plaintext.IsSentence(words) || f.namesBidder(words) || f.mean(reading.AsValue, words).Is == reading.IsExcluded ||
+		slices.ContainsFunc(plaintext.Within(words), func(figure plaintext.Figure) bool { return hasCurrency(figure) || figure.IsPercent() })
 }
 
 // isTitle reports whether words that are no sentence stand where they are the same for every bid: over a table, between its items, or on each page.
 func (f *file) isTitle(s statement) bool {
-	if cell.IsFigure(s.value) && looksLikeMoney(s.value) && f.isNewAmount(cell.Figure{Numeral: s.value.Text}) && !slices.ContainsFunc(f.contracts, (*contract).isListed) {
+	if cell.IsFigure(s.value) && looksLikeMoney(s.value) && f.isNewAmount(plaintext.Figure{Numeral: s.value.Text}) && !slices.ContainsFunc(f.contracts, (*contract).isListed) {
 		return false
 	}
 	if s.Is == "" && s.label != "" && f.isLikeABid(s.value) || f.mayBeABid(s.row) {
@@ -221,7 +222,7 @@ func (f *file) isTitle(s statement) bool {
 	if s.title || f.isFurniture(s.sheet, cell.Text(s.row.Cells)) || s.table != nil && !s.table.listing && s.table.isAmongItems(s.row) {
 		return true
 	}
-	if m := f.mean(reading.AsLabel, s.value.Text); s.Is.IsSum() && !cell.HasDigit(s.value.Text) || m.Is.IsSum() && !m.Partly && s.label == "" || cell.IsFigure(s.value) && (s.label == "" || s.Is.IsSum()) && !f.isNewAmount(cell.Figure{Numeral: s.value.Text}) {
+	if m := f.mean(reading.AsLabel, s.value.Text); s.Is.IsSum() && !plaintext.HasDigit(s.value.Text) || m.Is.IsSum() && !m.Partly && s.label == "" || cell.IsFigure(s.value) && (s.label == "" || s.Is.IsSum()) && !f.isNewAmount(plaintext.Figure{Numeral: s.value.Text}) {
 		return true
 	}
 	// A sheet that has no prices but lists the items is the form that was sent out.

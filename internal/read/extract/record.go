@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -139,7 +140,7 @@ func (t *table) readShared(isItem bool) {
 		}
 	}
 	switch {
-	case len(rest) == 0 || t.sheet.Positioned && t.Tabulation && !t.listing && !cell.IsSentence(cell.Text(rest)):
+	case len(rest) == 0 || t.sheet.Positioned && t.Tabulation && !t.listing && !plaintext.IsSentence(cell.Text(rest)):
 	case len(t.groups) == 1:
 		rest[0].Text = cell.Text(rest)
 		t.remark(t.bidOf(t.groups[0]), "", reading.Meaning{Is: reading.IsRemark}, rest[0], t.listing)
@@ -171,7 +172,7 @@ func (t *table) readCommon(i int) {
 		t.contract.lookalike(t.id, t.Columns[i], offer.Passage{Text: labelled(heading, c.Text), At: t.place(c)}).see(c.Text)
 	}
 	if err != nil || value == nil || t.Columns[i].At.Left > t.groups[0].span.Left {
-		if t.Columns[i].Role != "" || t.Columns[i].At.Left > t.groups[0].span.Left || cell.IsSentence(c.Text) && strings.HasSuffix(c.Text, ".") || t.contract.named(c.Text) {
+		if t.Columns[i].Role != "" || t.Columns[i].At.Left > t.groups[0].span.Left || plaintext.IsSentence(c.Text) && strings.HasSuffix(c.Text, ".") || t.contract.named(c.Text) {
 			t.contract.inTable(t.id).add(offer.Passage{Text: labelled(heading, c.Text), At: t.place(c)})
 		}
 		return

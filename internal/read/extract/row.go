@@ -8,6 +8,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -15,7 +16,7 @@ import (
 // readRow reads a row under the header.
 func (t *table) readRow() error {
 	priced := t.isPriced()
-	if id := strings.ReplaceAll(t.text(reading.Case), "- ", "-"); t.Tabulation && id != "" && len(t.row.Cells) > 1 && (priced || cell.HasDigit(id)) && !t.mean(reading.AsLabel, id).Is.IsSum() {
+	if id := strings.ReplaceAll(t.text(reading.Case), "- ", "-"); t.Tabulation && id != "" && len(t.row.Cells) > 1 && (priced || plaintext.HasDigit(id)) && !t.mean(reading.AsLabel, id).Is.IsSum() {
 		if next := t.file.contract(id); next != t.contract {
 			t.contract, t.supplier, t.item, t.part = next, "", heldItem{}, reading.Part{}
 		}
@@ -106,7 +107,7 @@ func (t *table) isUnpricedItem() bool {
 // declines reports whether a price's cell says "No bid", "Included" or the like.
 func (t *table) declines() bool {
 	for i, c := range t.cells {
-		if t.Columns[i].Role.IsMoney() && len(c.Text) > 1 && (notation.NoBid(c.Text) && fold(c.Text) != "" || notation.Free(c.Text) || !t.sheet.Positioned && cell.HasDigit(c.Text) && t.Tabulation && t.has(reading.Supplier)) {
+		if t.Columns[i].Role.IsMoney() && len(c.Text) > 1 && (notation.NoBid(c.Text) && fold(c.Text) != "" || notation.Free(c.Text) || !t.sheet.Positioned && plaintext.HasDigit(c.Text) && t.Tabulation && t.has(reading.Supplier)) {
 			return true
 		}
 	}
@@ -116,7 +117,7 @@ func (t *table) declines() bool {
 // isUnpricedBid reports whether a row of a list names a bidder, and gives no price or a word for it.
 func (t *table) isUnpricedBid() bool {
 	name := t.text(reading.Supplier)
-	if name == "" || cell.IsSentence(name) || strings.HasSuffix(name, ":") || strings.ContainsAny(name[:1], cell.Marks+"+") || t.mean(reading.AsLabel, name).Is != "" {
+	if name == "" || plaintext.IsSentence(name) || strings.HasSuffix(name, ":") || strings.ContainsAny(name[:1], cell.Marks+"+") || t.mean(reading.AsLabel, name).Is != "" {
 		return false
 	}
 	if t.sheet.Positioned || len(t.row.Cells) == 1 {
@@ -159,7 +160,7 @@ func (t *table) isNamedItem() bool {
 // isCoded reports whether a row has both an item's number and its words.
 func (t *table) isCoded() bool {
 	item := t.text(reading.Item)
-	return item != "" && len(item) < 24 && (cell.HasDigit(item) || len(item) < 4) && t.text(reading.Description) != "" && !strings.HasSuffix(item, ".") &&
+	return item != "" && len(item) < 24 && (plaintext.HasDigit(item) || len(item) < 4) && t.text(reading.Description) != "" && !strings.HasSuffix(item, ".") &&
 		!strings.ContainsAny(item[:1], cell.Marks)
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -93,7 +93,7 @@ func alike(a, b string) bool {
 	for i, word := range x {
 		switch other := y[i]; {
 		case word == other:
-		case cell.HasDigit(word+other) || min(len(word), len(other)) < 3 || word[0] != other[0]:
+		case plaintext.HasDigit(word+other) || min(len(word), len(other)) < 3 || word[0] != other[0]:
 			return false
 		case distance(word, other) <= 1+min(len(word), len(other))/6 && (len(word) > 4 || i > 0), i > 0 && word[:3] == other[:3]:
 			differing++

@@ -10,6 +10,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -92,7 +93,7 @@ func (f *file) say(b *bid, r remark, whole bool) {
 		b.favoured = &r
 	}
 	switch {
-	case r.Is == reading.IsHarmless && !cell.IsSentence(r.value), r.Is == reading.IsDerived && !r.Partly, strings.Trim(r.value, "-–—._/ ") == "" && judging:
+	case r.Is == reading.IsHarmless && !plaintext.IsSentence(r.value), r.Is == reading.IsDerived && !r.Partly, strings.Trim(r.value, "-–—._/ ") == "" && judging:
 		return
 	case r.label == "" && slices.Contains([]reading.Kind{reading.IsHarmless, reading.IsRank}, f.mean(reading.AsName, r.value).Is) && r.number == nil:
 		return
@@ -114,7 +115,7 @@ func (f *file) say(b *bid, r remark, whole bool) {
 // isBidder reports whether there is positive evidence that a name is a bidder's.
 func (f *file) isBidder(name string) bool {
 	m := f.mean(reading.AsName, name)
-	return m.Is == reading.IsFirm && !cell.IsSentence(name) || f.isEntry(name) ||
+	return m.Is == reading.IsFirm && !plaintext.IsSentence(name) || f.isEntry(name) ||
 		m.Is == "" && len(strings.Fields(name)) <= 2 && f.mean(reading.AsValue, name).Is == "" && f.mean(reading.AsPassage, name).Is == "" && f.mean(reading.AsLabel, name).Part == reading.Part{}
 }
 

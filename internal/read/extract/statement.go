@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -42,7 +43,7 @@ func (f *file) readStatement(b *bid, s statement) error {
 	return nil
 }
 
-func (f *file) addAmount(b *bid, s statement, value cell.Figure) error {
+func (f *file) addAmount(b *bid, s statement, value plaintext.Figure) error {
 	if s.value.Struck {
 		return untrusted(s.value, s.at)
 	}
@@ -82,7 +83,7 @@ func (f *file) addAmount(b *bid, s statement, value cell.Figure) error {
 // readPriceWithWords reads "Total: $9,000.00, delivered within ten days".
 func (f *file) readPriceWithWords(b *bid, s statement) error {
 	text := s.value.Text
-	found := cell.Within(text)
+	found := plaintext.Within(text)
 	if s.value.Kind == grid.Broken {
 		return untrusted(s.value, s.at)
 	}
@@ -108,7 +109,7 @@ func (f *file) readLabelled(b *bid, s statement) error {
 		return f.readSentence(b, s, s.text())
 	case s.Is == reading.IsTerm, s.Is.IsCharge():
 		f.state(b, nameOf(s.label, s.Meaning), s.label, s.value, s.at)
-	case s.Is == reading.IsBidder && !cell.IsSentence(value):
+	case s.Is == reading.IsBidder && !plaintext.IsSentence(value):
 		name, rest, _ := strings.Cut(value, ", ")
 		if f.mean(reading.AsName, name).Is != reading.IsFirm || len(rest) < 6 {
 			name, rest = value, ""
@@ -138,8 +139,8 @@ func (f *file) readLabelled(b *bid, s statement) error {
 // isIdentifier reports whether a value could be no more than a name, a number or a code.
 func (f *file) isIdentifier(value string) bool {
 	const longest = 4 // words that are not numbers
-	words := slices.DeleteFunc(strings.Fields(value), cell.HasDigit)
-	return len(words) <= longest && !cell.IsSentence(value) && !slices.ContainsFunc(cell.Within(value), func(f cell.Figure) bool { return hasCurrency(f) || f.IsPercent() }) &&
+	words := slices.DeleteFunc(strings.Fields(value), plaintext.HasDigit)
+	return len(words) <= longest && !plaintext.IsSentence(value) && !slices.ContainsFunc(plaintext.Within(value), func(f plaintext.Figure) bool { return hasCurrency(f) || f.IsPercent() }) &&
 		!slices.ContainsFunc(words, func(word string) bool {
 			return word == strings.ToLower(word) && word != strings.ToUpper(word) && !strings.Contains(word, "@")
 		})
@@ -163,7 +164,7 @@ func (f *file) readSentence(b *bid, s statement, words string) error {
 		}
 	}
 	head, _, _ := strings.Cut(strings.NewReplacer(" · ", " - ", ", ", " - ").Replace(words), " - ")
-	if b.name == "" && s.label == "" && s.row.Number <= 3 && f.mean(reading.AsName, head).Is == reading.IsFirm && !cell.IsSentence(head) && m.Is == reading.IsHarmless {
+	if b.name == "" && s.label == "" && s.row.Number <= 3 && f.mean(reading.AsName, head).Is == reading.IsFirm && !plaintext.IsSentence(head) && m.Is == reading.IsHarmless {
 		b.name, b.at = head, s.at // the letterhead
 	}
 	if heading := f.mean(reading.AsLabel, words); s.table != nil && heading.Part != (reading.Part{}) && !heading.Partly {

@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -172,7 +173,7 @@ func (f *file) readTable(s *grid.Sheet, spec reading.Table, rows []grid.Row) err
 		t.enter(f.mean(reading.AsLabel, s.Name))
 	}
 	for i := range titles {
-		if text := cell.Text(titles[i].Cells); !cell.IsSentence(text) && !cell.HasFigure(&titles[i]) {
+		if text := cell.Text(titles[i].Cells); !plaintext.IsSentence(text) && !cell.HasFigure(&titles[i]) {
 			t.enter(f.mean(reading.AsLabel, titles[i].Cells[0].Text))
 		}
 	}
@@ -191,7 +192,7 @@ func (f *file) readTable(s *grid.Sheet, spec reading.Table, rows []grid.Row) err
 		header = cell.Text(head[len(head)-1].Cells)
 	}
 	for i := range body {
-		if t.take(&body[i]); header != "" && len(body[i].Cells) == len(head[len(head)-1].Cells) && !cell.HasDigit(body[i].Cells[len(body[i].Cells)-1].Text) && cell.Text(body[i].Cells) == header {
+		if t.take(&body[i]); header != "" && len(body[i].Cells) == len(head[len(head)-1].Cells) && !plaintext.HasDigit(body[i].Cells[len(body[i].Cells)-1].Text) && cell.Text(body[i].Cells) == header {
 			continue
 		}
 		err := t.readRow()

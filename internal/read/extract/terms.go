@@ -9,6 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -53,7 +54,7 @@ func (f *file) hinted(b *bid, exact bool) notation.Style {
 // state records a term of the whole bid. What cannot be recorded, or says more than its figure, is asked about.
 func (f *file) state(b *bid, name, label string, c grid.Cell, at offer.Place) {
 	value := notation.Clean(c.Text)
-	if m := f.Mean(reading.AsLabel, value); (m.Is != "" && !m.Partly && m.Is != reading.IsFreight || m.Currency != "" && f.Mean(reading.AsLabel, label).Is.IsCharge()) && !cell.HasDigit(value) && f.Mean(reading.AsValue, value).Is == "" {
+	if m := f.Mean(reading.AsLabel, value); (m.Is != "" && !m.Partly && m.Is != reading.IsFreight || m.Currency != "" && f.Mean(reading.AsLabel, label).Is.IsCharge()) && !plaintext.HasDigit(value) && f.Mean(reading.AsValue, value).Is == "" {
 		b.unread.add(f.passage(labelled(label, value), at, b)) // one heading beside another
 		return
 	}
@@ -75,7 +76,7 @@ func (f *file) isPlainValue(value string) bool {
 // isRate reports whether a label says that its figure is a percentage.
 func isRate(label string) bool {
 	name, _, _ := notation.Style{}.Term(label, "1", "")
-	return strings.Contains(label, "%") && !cell.HasDigit(label) || name == offer.DiscountPercent || name == offer.TaxRate
+	return strings.Contains(label, "%") && !plaintext.HasDigit(label) || name == offer.DiscountPercent || name == offer.TaxRate
 }
 
 // remarkInColumn reads a cell that is no part of a line: a term, or something said of the bid.
@@ -95,7 +96,7 @@ func (t *table) remarkInColumn(b *bid, i int, line *offer.Line) {
 			m = reading.Meaning{Is: reading.IsTerm, Name: cmp.Or(column.Term, column.Heading)}
 		}
 	}
-	if t.Tabulation && line != nil && (m.Is == "" || m.Is == reading.IsDate) && cell.HasDigit(c.Text) {
+	if t.Tabulation && line != nil && (m.Is == "" || m.Is == reading.IsDate) && plaintext.HasDigit(c.Text) {
 		b.split(column.Heading, c.Text)
 	}
 	if m.Is != reading.IsTerm && (!m.Is.IsCharge() || m.Partly) || line == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -28,7 +29,7 @@ func untrusted(c grid.Cell, at offer.Place) error {
 }
 
 // parse reads a figure in the file's style. Only a currency that the figure itself names comes back.
-func (f *file) parse(figure cell.Figure, at func() offer.Place) (notation.Amount, error) {
+func (f *file) parse(figure plaintext.Figure, at func() offer.Place) (notation.Amount, error) {
 	a, err := figure.Amount(f.style)
 	if err != nil {
 		hinted := f.style
@@ -41,7 +42,7 @@ func (f *file) parse(figure cell.Figure, at func() offer.Place) (notation.Amount
 	return a, nil
 }
 
-func (t *table) number(c grid.Cell, f cell.Figure) (*money.Decimal, error) {
+func (t *table) number(c grid.Cell, f plaintext.Figure) (*money.Decimal, error) {
 	a, err := t.parse(f, func() offer.Place { return t.place(c) })
 	return &a.Value, err
 }
@@ -52,7 +53,7 @@ func (t *table) amount(b *bid, c grid.Cell, column int) (*money.Decimal, error) 
 	switch {
 	case c.Text == "":
 		return nil, nil
-	case ok && c.Struck, c.Kind == grid.Broken, !ok && cell.HasDigit(c.Text) && len(strings.Fields(c.Text)) < 3 && !t.sheet.Positioned:
+	case ok && c.Struck, c.Kind == grid.Broken, !ok && plaintext.HasDigit(c.Text) && len(strings.Fields(c.Text)) < 3 && !t.sheet.Positioned:
 		return nil, untrusted(c, t.place(c))
 	case ok && f.IsPercent():
 		return nil, refuse(t.place(c), "%s is a percentage, not a price; write the amount", notation.Quote(c.Text))
@@ -61,7 +62,7 @@ func (t *table) amount(b *bid, c grid.Cell, column int) (*money.Decimal, error) 
 	case !ok:
 		if b != nil && notation.NoBid(c.Text) {
 			b.declined = b.declined || fold(c.Text) != ""
-		} else if b != nil && t.sheet.Recognised && cell.HasDigit(c.Text) {
+		} else if b != nil && t.sheet.Recognised && plaintext.HasDigit(c.Text) {
 			b.slips++ // misread, which the totals will show if it matters
 		} else if b != nil && t.mean(reading.AsValue, c.Text).Is != reading.IsPrice {
 			t.remark(b, cmp.Or(t.text(reading.Description), t.text(reading.Item)), reading.Meaning{Is: reading.IsRemark}, c, t.listing)
@@ -86,7 +87,7 @@ func (t *table) amount(b *bid, c grid.Cell, column int) (*money.Decimal, error) 
 }
 
 // readTail reads the words after a price, and returns the scale that they give it.
-func (t *table) readTail(b *bid, f cell.Figure, c grid.Cell) (scale int64) {
+func (t *table) readTail(b *bid, f plaintext.Figure, c grid.Cell) (scale int64) {
 	tail := strings.Trim(f.Tail, "()")
 	m, fields := t.mean(reading.AsLabel, tail), strings.Fields(strings.TrimLeft(tail, "/"))
 	quantity, _ := cell.Parse(t.cell(nil, reading.Quantity))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -26,7 +27,7 @@ func (t *table) readWords() {
 		t.supplier = name
 		return
 	}
-	prose := cell.IsSentence(text)
+	prose := plaintext.IsSentence(text)
 	known := prose
 	if m := t.mean(reading.AsLabel, text); !prose || m.Alternate != "" && len(text) < 80 && !strings.HasSuffix(text, ".") {
 		entered := t.enter(m)
@@ -92,8 +93,8 @@ func (t *table) isAmongItems(row *grid.Row) bool {
 
 func (t *table) nameGoesOn() bool {
 	b, rest := t.last[0], t.text(reading.Supplier)
-	if rest == "" || t.row.Number > t.lastNumber+1 || !t.listing && (len(t.row.Cells) > 1 || t.Header == 0) || len(rest) > len(b.name) || cell.IsSentence(rest) ||
-		strings.ContainsAny(rest[:1], cell.Marks) || cell.HasDigit(rest) || t.mean(reading.AsValue, rest).Is != "" {
+	if rest == "" || t.row.Number > t.lastNumber+1 || !t.listing && (len(t.row.Cells) > 1 || t.Header == 0) || len(rest) > len(b.name) || plaintext.IsSentence(rest) ||
+		strings.ContainsAny(rest[:1], cell.Marks) || plaintext.HasDigit(rest) || t.mean(reading.AsValue, rest).Is != "" {
 		return false
 	}
 	// A name that is whole goes on only with more of its legal form.
@@ -124,7 +125,7 @@ func (t *table) descriptionGoesOn(first grid.Cell) bool {
 	}
 	t.lastNumber, t.wrapped = t.row.Number, t.row.Number
 	// The words may as well be a remark, so those of one supplier's own are asked about too.
-	if text := cell.Text(t.row.Cells); !t.Tabulation || cell.IsSentence(text) && strings.HasSuffix(text, ".") || t.contract.named(text) {
+	if text := cell.Text(t.row.Cells); !t.Tabulation || plaintext.IsSentence(text) && strings.HasSuffix(text, ".") || t.contract.named(text) {
 		t.loose = append(t.loose, looseRow{sheet: t.sheet, row: t.row, contract: t.contract})
 	}
 	return true

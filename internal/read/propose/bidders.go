@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -88,7 +89,7 @@ func (d *draft) namedLanes() (all []*lane) {
 		switch is := d.mean(reading.AsName, l.Heading).Is; {
 		case l.Role == reading.Quantity || l.Role == reading.Unit || l.Role == reading.Description:
 			all = nil
-		case l.index == 0 || l.Heading == "" || l.share(cell.HasDigit) == 0 && is != reading.IsFirm:
+		case l.index == 0 || l.Heading == "" || l.share(plaintext.HasDigit) == 0 && is != reading.IsFirm:
 		case is == reading.IsFirm, is == reading.IsEstimate, l.known.Role == "" && d.mean(reading.AsLabel, l.Heading).Is == "" && (l.isNumeric() || l.figures > 0):
 			all = append(all, l)
 		case is == reading.IsDerived && l.Role == "":
@@ -299,7 +300,7 @@ func (d *draft) takeTitle(g *group) {
 		switch m := d.mean(reading.AsName, text); {
 		case d.mean(reading.AsLabel, label).Is == reading.IsBidder && len(text) > len(label)+1:
 			g.name = strings.TrimLeft(strings.TrimPrefix(text, label), ": ")
-		case len(cells) == 1 && vocabulary.HasLegalForm(text) && !cell.IsSentence(text) && i >= d.stack-3:
+		case len(cells) == 1 && vocabulary.HasLegalForm(text) && !plaintext.IsSentence(text) && i >= d.stack-3:
 			g.name = m.Name
 		default:
 			continue

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -215,7 +216,7 @@ func (l *lane) share(test func(string) bool) float64 {
 }
 
 func (l *lane) isNumeric() bool {
-	return l.share(func(v string) bool { return cell.IsFigure(grid.Cell{Text: v}) || notation.NoBid(v) || notation.Free(v) }) > 0.5 && l.share(cell.HasDigit) > 0
+	return l.share(func(v string) bool { return cell.IsFigure(grid.Cell{Text: v}) || notation.NoBid(v) || notation.Free(v) }) > 0.5 && l.share(plaintext.HasDigit) > 0
 }
 
 // follows reports whether rows that agree in the other lanes agree in this one.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -104,7 +105,7 @@ func (d *draft) underItem(i int, f []figure) int {
 		if row := &d.sheet.Rows[above]; pair(d.figures(row)) == 0 {
 			texts++
 			for _, c := range row.Cells {
-				if slices.ContainsFunc(cell.Within(c.Text), func(q cell.Figure) bool { return near(q.Float(d.mark), f[a-1].value, f[a].value) }) {
+				if slices.ContainsFunc(plaintext.Within(c.Text), func(q plaintext.Figure) bool { return near(q.Float(d.mark), f[a-1].value, f[a].value) }) {
 					return a
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -96,7 +97,7 @@ func (d *draft) choose(role reading.Role) error {
 		return nil
 	}
 	if len(all) > 1 && role == reading.Supplier && all[0].known.Rank == all[1].known.Rank && !slices.Equal(all[0].values, all[1].values) {
-		firms := func(l *lane) float64 { return l.share(func(v string) bool { return !cell.HasDigit(v) }) }
+		firms := func(l *lane) float64 { return l.share(func(v string) bool { return !plaintext.HasDigit(v) }) }
 		switch a, b := firms(all[0]), firms(all[1]); {
 		case a == b && d.Tabulation:
 			return fmt.Errorf("%s: %s and %s could both be the supplier; say which it is (`--column supplier=HEADER`)",
@@ -117,7 +118,7 @@ func (d *draft) findSupplier() {
 	}
 	most := 0.5
 	for _, l := range d.lanes {
-		firms := l.share(func(v string) bool { return d.mean(reading.AsName, v).Is == reading.IsFirm && !cell.IsSentence(v) })
+		firms := l.share(func(v string) bool { return d.mean(reading.AsName, v).Is == reading.IsFirm && !plaintext.IsSentence(v) })
 		// A trade's name is as often an item's.
 		sure := l.share(vocabulary.HasLegalForm) > 0.3
 		free := l.Role == "" && l.known.Role == "" || l.Role == reading.Description && (len(d.triples) == 1 && d.triples[0].quantity == onItemRow || !l.isUnique(nil) && firms > 0.9)
@@ -263,7 +264,7 @@ func (d *draft) findContracts() {
 func isID(value string) bool {
 	_, err := notation.Style{Order: notation.MonthFirst}.Date(value)
 	f, isFigure := cell.Parse(grid.Cell{Text: value})
-	return err != nil && (!isFigure || !f.LooksLikeMoney() && !strings.Contains(value, ".")) && (cell.HasDigit(value) && len(value) < 25 || len(value) < 4)
+	return err != nil && (!isFigure || !f.LooksLikeMoney() && !strings.Contains(value, ".")) && (plaintext.HasDigit(value) && len(value) < 25 || len(value) < 4)
 }
 
 // describeItems finds the items' words and numbers where the headings did not.
@@ -272,7 +273,7 @@ func (d *draft) describeItems() {
 		return
 	}
 	wordy := func(l *lane) float64 {
-		return l.share(func(v string) bool { return strings.Contains(v, " ") || !cell.HasDigit(v) })
+		return l.share(func(v string) bool { return strings.Contains(v, " ") || !plaintext.HasDigit(v) })
 	}
 	length := func(l *lane) int { return len(strings.Join(l.values, "")) }
 	free := slices.DeleteFunc(slices.Clone(d.lanes), func(l *lane) bool {
@@ -325,11 +326,11 @@ func (d *draft) otherRole(l *lane) reading.Role {
 		return reading.Ignore
 	}
 	m := d.mean(reading.AsLabel, l.Heading)
-	answers := l.share(func(v string) bool { _, ok := notation.Bool(v); return ok && !cell.HasDigit(v) }) > 0
+	answers := l.share(func(v string) bool { _, ok := notation.Bool(v); return ok && !plaintext.HasDigit(v) }) > 0
 	switch is := m.Is; {
 	case is == reading.IsTerm, is.IsCharge():
 		return reading.Term
-	case is == reading.IsHarmless && l.share(cell.IsSentence) == 0, is == reading.IsDerived && !m.Partly && !answers, is == reading.IsEstimate:
+	case is == reading.IsHarmless && l.share(plaintext.IsSentence) == 0, is == reading.IsDerived && !m.Partly && !answers, is == reading.IsEstimate:
 		return reading.Ignore
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -74,7 +75,7 @@ func (p *proposer) headers(s *grid.Sheet, test func(s *grid.Sheet, at, next int)
 func (p *proposer) isUnits(row *grid.Row) bool {
 	return !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool {
 		text := strings.Trim(c.Text, "()[]")
-		return !notation.IsNumber("1 "+text) && p.mean(reading.AsValue, text).Is != reading.IsTerm || cell.HasDigit(text)
+		return !notation.IsNumber("1 "+text) && p.mean(reading.AsValue, text).Is != reading.IsTerm || plaintext.HasDigit(text)
 	})
 }
 
@@ -162,7 +163,7 @@ func over(c grid.Cell, s *grid.Sheet, next int) bool {
 func (p *proposer) headsProduct(s *grid.Sheet, row *grid.Row, next int) bool {
 	covering := func(f figure) int {
 		return slices.IndexFunc(row.Cells, func(c grid.Cell) bool {
-			return cell.Span(c).Overlap(f.at) > 0 && c.Across < 400 && !cell.HasDigit(c.Text) && !notation.NoBid(c.Text) && !notation.Free(c.Text) && (s.Positioned || c.Across == 0)
+			return cell.Span(c).Overlap(f.at) > 0 && c.Across < 400 && !plaintext.HasDigit(c.Text) && !notation.NoBid(c.Text) && !notation.Free(c.Text) && (s.Positioned || c.Across == 0)
 		})
 	}
 	for i := next; i < min(len(s.Rows), next+reach); i++ {
@@ -286,7 +287,7 @@ func (d *draft) findRecords() bool {
 func (d *draft) ranks(row *grid.Row) bool {
 	return slices.ContainsFunc(d.figures(row), func(f figure) bool { return f.money }) &&
 		slices.ContainsFunc(row.Cells, func(c grid.Cell) bool {
-			return d.mean(reading.AsName, c.Text).Is == reading.IsFirm && !cell.IsSentence(c.Text)
+			return d.mean(reading.AsName, c.Text).Is == reading.IsFirm && !plaintext.IsSentence(c.Text)
 		})
 }
 

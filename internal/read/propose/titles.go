@@ -7,6 +7,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -66,7 +67,7 @@ func (p *proposer) cardOver(rows []grid.Row, at reading.Span) (reading.Card, boo
 				card.Bidder = below + " " + card.Bidder
 			}
 			return card, true
-		case vocabulary.HasLegalForm(text) && !cell.IsSentence(text) && m.Is == reading.IsFirm && !strings.ContainsAny(text[:1], "0123456789"):
+		case vocabulary.HasLegalForm(text) && !plaintext.IsSentence(text) && m.Is == reading.IsFirm && !strings.ContainsAny(text[:1], "0123456789"):
 			card.From, card.Bidder = rows[i].Number, m.Name
 		}
 		below, _ = cell.Unmark(p.mean(reading.AsName, text).Name)
@@ -172,7 +173,7 @@ func mentionsIn(g grid.Grid, tables []reading.Table) (all []mention) {
 	for i, s := range g {
 		for j := 0; j < len(s.Rows) && !s.Hidden; j++ {
 			if row := &s.Rows[j]; len(row.Cells) <= 8 && (len(row.Cells) < 4 || !cell.IsFigure(row.Cells[len(row.Cells)-1])) && len(figuresOf(row, notation.Point)) < 2 {
-				if label, id, rank := vocabulary.Contract(cell.Text(row.Cells)); id != "" && (!cell.IsSentence(cell.Text(row.Cells)) || j < 5) {
+				if label, id, rank := vocabulary.Contract(cell.Text(row.Cells)); id != "" && (!plaintext.IsSentence(cell.Text(row.Cells)) || j < 5) {
 					all = append(all, mention{i + 1, row.Number, label, id, rank})
 				}
 			}

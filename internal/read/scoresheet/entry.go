@@ -12,8 +12,8 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/money/rat"
-	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -90,7 +90,7 @@ func (f *file) namesOf(e *entry) names {
 func (f *file) place(e *entry) (names, bool) {
 	n := f.namesOf(e)
 	strange := slices.DeleteFunc(e.tags(), func(t *tag) bool { return !t.isStrange() })
-	if !cell.HasDigit(norm.NFKC.String(e.Text)) && e.Kind == grid.Text && (len(strange) > 0 || n[supplier] == "" || n[criterion] == "" || len(e.above) == 0) {
+	if !plaintext.HasDigit(norm.NFKC.String(e.Text)) && e.Kind == grid.Text && (len(strange) > 0 || n[supplier] == "" || n[criterion] == "" || len(e.above) == 0) {
 		f.askAbout(e, "")
 		return n, false
 	}
@@ -165,7 +165,7 @@ func (f *file) addMark(e *entry, n names) {
 	switch {
 	case e.Struck:
 		f.askAbout(e, "Struck out, and not counted: ")
-	case !ok && e.Kind == grid.Text && !cell.HasDigit(text):
+	case !ok && e.Kind == grid.Text && !plaintext.HasDigit(text):
 		f.askAbout(e, "Not a mark: ")
 	case !ok:
 		f.fail(e.at, "%s is not a mark for %s; write one number from 0 to %s, and any words as a comment", notation.Quote(e.Text), n[criterion], most)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
@@ -220,7 +220,7 @@ func (x *lexicon) read(text string) label {
 		l.outOf = m[1]
 	}
 	// "Quality (max 10)" and "Score out of 10" head marks, where "Max score" heads the tops of scales.
-	if cell.HasDigit(text) && len(l.numbers) > 0 && (l.role == scale || l.role == weight) && (l.isNamed() || l.outOf != "") {
+	if plaintext.HasDigit(text) && len(l.numbers) > 0 && (l.role == scale || l.role == weight) && (l.isNamed() || l.outOf != "") {
 		l.role = mark
 	}
 	return l

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -224,7 +225,7 @@ func (w *walk) line(row *grid.Row, top bool) {
 	}
 	w.checkScale(t, "")
 	// Words that only mention a name do not take the place of a label that gave one.
-	if known := w.sections.names(); t.isKnown() || t.isNamed() && !cell.IsSentence(t.text) && known.or(t.names) != known {
+	if known := w.sections.names(); t.isKnown() || t.isNamed() && !plaintext.IsSentence(t.text) && known.or(t.names) != known {
 		w.section(t)
 	}
 	if title := top && w.isTitle(t.label) || w.columns == nil && w.isSubtitle(t.label); row.Cells[0].Struck || !title && !w.isHarmless(t.label) {

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
@@ -173,7 +173,7 @@ func (f *file) isSubtitle(l label) bool {
 // isTitle reports whether words are no sentence, name no bidder and give no verdict, as a tabulation's title must not.
 func (f *file) isTitle(l label) bool {
 	const longest, mostUnknown = 16, 2 // words
-	sentence := cell.IsSentence(l.text) && (len(l.unknown) > mostUnknown || strings.TrimRight(l.text, ".!?") != l.text)
+	sentence := plaintext.IsSentence(l.text) && (len(l.unknown) > mostUnknown || strings.TrimRight(l.text, ".!?") != l.text)
 	return l.names[supplier] == "" && !sentence && len(strings.Fields(l.text)) <= longest && !strings.Contains(l.text, "=") &&
 		vocabulary.Mean(reading.AsValue, l.text).Is != reading.IsExcluded
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -114,7 +114,7 @@ func Contract(text string) (label, id string, rank int) {
 	const most = 3
 	for i := 1; i < len(fields) && i < 12; i++ {
 		id = strings.Trim(fields[i], "#:,;.()")
-		for n := min(most, i); n > 0 && cell.HasDigit(id) && len(id) > 1; n-- {
+		for n := min(most, i); n > 0 && plaintext.HasDigit(id) && len(id) > 1; n-- {
 			w := split(strings.Join(fields[i-n:i], " "))
 			if h := w.heading(); h.Role == reading.Case {
 				return strings.Join(w, " "), id, h.Rank

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
@@ -39,7 +39,7 @@ func name(text string) reading.Meaning {
 		m.Is = reading.IsHarmless // the buyer, after "Bill to"
 	case form:
 		m.Is = reading.IsFirm
-	case len(w) == 0 || isRank(w) || w.is("column.supplier") || bare != text && len(w) == 1 && cell.HasDigit(bare):
+	case len(w) == 0 || isRank(w) || w.is("column.supplier") || bare != text && len(w) == 1 && plaintext.HasDigit(bare):
 		m.Is = reading.IsRank
 	case w.has("name.estimate") || w.has("name.budget") && plain.only("name.budget", "name.filler"):
 		m.Is = reading.IsEstimate
@@ -94,7 +94,7 @@ func isAddress(text string, w words) bool {
 	street := w.has("street") || slices.ContainsFunc(w, func(word string) bool {
 		return slices.ContainsFunc(phrases("street.ending"), func(ending string) bool { return strings.HasSuffix(word, ending) })
 	})
-	return len(w) <= longest && !cell.IsSentence(text) && (street && cell.HasDigit(text) || postcode().MatchString(text))
+	return len(w) <= longest && !plaintext.IsSentence(text) && (street && plaintext.HasDigit(text) || postcode().MatchString(text))
 }
 
 func isContact(text string) bool {
@@ -135,7 +135,7 @@ func EndsInLegalForm(text string) bool { return endsInForm(split(text)) }
 // MayBeName reports whether a text says more than a title or a label does.
 func MayBeName(text string) bool {
 	w := split(text)
-	return !isPlain(w) && w.heading().Role == "" && !cell.IsSentence(text) && !w.only("period") && !strings.Contains(text, ": ")
+	return !isPlain(w) && w.heading().Role == "" && !plaintext.IsSentence(text) && !w.only("period") && !strings.Contains(text, ": ")
 }
 
 // IsFiller reports whether words change nothing about the label that they stand beside.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -104,7 +104,7 @@ func isHarmless(text string) bool {
 	text = contact().ReplaceAllString(text, " ")
 	all := split(text)
 	paying := all.has("paying")
-	for _, f := range cell.Within(text) {
+	for _, f := range plaintext.Within(text) {
 		if f.LooksLikeMoney() || f.IsPercent() && !paying {
 			return false
 		}
@@ -117,10 +117,10 @@ func isHarmless(text string) bool {
 		segment = strings.TrimSpace(segment)
 		w := split(segment)
 		party := w.starts("label.party")
-		switch proper := len(w) <= 7 && !cell.IsSentence(strings.TrimRight(segment, ".")); {
+		switch proper := len(w) <= 7 && !plaintext.IsSentence(strings.TrimRight(segment, ".")); {
 		case isAddress(segment, w):
 			addressed = true
-		case isPlain(w), proper && addressed && len(w) <= 3 && !cell.HasDigit(segment) && isTitled(segment):
+		case isPlain(w), proper && addressed && len(w) <= 3 && !plaintext.HasDigit(segment) && isTitled(segment):
 		case proper && hasForm(segment, w) && (endsInForm(w) || w.starts("firm.first") > 0 && len(w) < 6), proper && party > 1, party == 1 && proper && strings.Contains(segment, ":"):
 		default:
 			return false
@@ -130,7 +130,7 @@ func isHarmless(text string) bool {
 }
 
 func isPayment(w words) bool {
-	ordinal := func(word string) bool { return len(word) <= 4 && cell.HasDigit(word) }
+	ordinal := func(word string) bool { return len(word) <= 4 && plaintext.HasDigit(word) }
 	return slices.DeleteFunc(slices.Clone(w), ordinal).only("paying", "payment", "plain")
 }
 
@@ -152,7 +152,7 @@ func isPlain(w words) bool {
 		switch {
 		case label > 0 && label >= plain:
 			i, referring = i+label-1, true
-		case referring && (cell.HasDigit(w[i]) || w[i:i+1].is("calendar") || len(w[i]) <= code+2 && i+1 < len(w) && cell.HasDigit(w[i+1]) && i > 0):
+		case referring && (plaintext.HasDigit(w[i]) || w[i:i+1].is("calendar") || len(w[i]) <= code+2 && i+1 < len(w) && plaintext.HasDigit(w[i+1]) && i > 0):
 		case plain > 0:
 			i, referring = i+plain-1, false
 		default:
