@@ -31,7 +31,7 @@ func TestABuyerSetsLimitsAndSeesWhatTheyCost(t *testing.T) {
 	tab.Load(browser.Click("#evaluate"))
 	tab.Reads("#verification", "Verified")
 	tab.Open(tab.URL())
-	tab.Reads("#orders", "112,399.20")
+	tab.Reads("#award", "EUR 112,399.20")
 	tab.Reads("#orders", "Alder Board", "1,170.80 (2%)", "Eastgate Pallets")
 	tab.Reads("#scenarios", "Two suppliers", "Without Alder", "One supplier", "rests on the solver")
 	tab.Reads("#limits", "At most 3 suppliers")
