@@ -13,8 +13,10 @@ func requirementsForm() Form {
 				Field{At: "term", Label: "What the bids call it"},
 				Field{At: "min", Label: "At least", Kind: Number}, Field{At: "max", Label: "At most", Kind: Number}, Field{At: "equals", Label: "Exactly"})
 			others.Hint = "Such as RAM GB, at least 32; or ISO 9001, exactly yes."
+			currency, ground := p.ProposedCurrency()
 			return []Part{{Fields: []Field{
 				{At: p.budgetAt("requirements"), Label: "Budget", Kind: Number},
+				{At: "currency", Label: "Currency", Hint: ground, Proposed: currency}, // which also settles what 125,000 means
 				{At: "requirements/max_delivery_days", Label: "Delivery within, in days", Kind: Number},
 				{At: "requirements/min_warranty_months", Label: "Warranty of at least, in months", Kind: Number},
 				{At: "requirements/min_validity_days", Label: "Bid still valid for, in days", Kind: Number},

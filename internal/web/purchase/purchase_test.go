@@ -42,6 +42,9 @@ func newRig(t *testing.T, files ...string) *rig {
 		if r.read.Store(string(data), true); strings.HasPrefix(string(data), "table") {
 			return &offer.File{Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: "Oak"}, {Name: "Elm"}}}}}, nil
 		}
+		if string(data) == "in dollars" {
+			return &offer.File{Offer: &offer.Offer{Name: "Oak", Currency: "USD"}}, nil
+		}
 		return &offer.File{Offer: &offer.Offer{Name: string(data), Lines: []offer.Line{{Item: "1"}, {Item: "1"}}}}, nil
 	}}
 	r.Purchase, err = r.Start(t.Context(), func(e *purchase.Edit) error { return e.Add(pile(files...)) })
@@ -209,6 +212,14 @@ func TestWhatIsTypedStaysText(t *testing.T) {
 				t.Errorf("%q gives %v in\n%s", typed, r.Err(), r.Case.Text)
 			}
 		}
+	}
+}
+
+func TestABudgetIsReadInTheProposedCurrency(t *testing.T) {
+	r := newRig(t, "a.pdf", "in dollars")
+	r.save("requirements", "requirements/budget", "125,000")
+	if _, problems := r.Sheets(); len(problems) > 0 || r.Parsed().Currency != "USD" {
+		t.Errorf("%+v in\n%s", problems, r.Case.Text)
 	}
 }
 
