@@ -71,7 +71,7 @@ func (f *file) settleEntries() {
 			f.checkAgreed(e, n)
 		case r == weight || r == scale:
 			f.checkRule(e, r, n[criterion])
-		case r == total && (e.Kind != grid.Text || notation.IsNumber(e.Text)), r == heading && (f.isRepeated(e.Text) || e.beside.role() == heading && f.isTitle(f.read(e.Text))):
+		case r == total && (e.Kind != grid.Text || notation.IsNumber(e.Text)), r == heading && (f.isRepeated(e.Text) || e.beside.role() == heading && f.isDetail(f.read(e.Text), label{signs: slices.ContainsFunc(e.beside, func(t *tag) bool { return t.signs })})):
 		default:
 			f.askAbout(e, "")
 		}
@@ -180,6 +180,9 @@ func (f *file) addMark(e *entry, n names) {
 		if e.hidden {
 			f.askAbout(e, "Hidden, and counted: ")
 		}
+	}
+	for _, t := range e.titles {
+		f.ask("Over figures that were counted as marks: "+t.text, t.at)
 	}
 	for _, t := range e.tags() {
 		f.checkScale(t, n[criterion])

@@ -73,6 +73,8 @@ type label struct {
 	unknown, numbers []string
 	// outOf is the top of a scale that the words state.
 	outOf string
+	// signs is set for words that a person's name follows, as "Signed" is.
+	signs bool
 }
 
 func (l label) isNamed() bool { return l.names != names{} }
@@ -104,13 +106,15 @@ type lexicon struct {
 	meanings map[string]string
 	// own holds the words of the case's id and description.
 	own map[string]bool
+	// cast holds the words and signs in the names of its bidders, criteria and evaluators.
+	cast map[string]bool
 	// revises maps a bid to the one that it supersedes.
 	revises map[string]string
 	longest int
 }
 
 func newLexicon(r tender.Scoring) *lexicon {
-	x := &lexicon{names: map[string]names{}, meanings: map[string]string{}, own: map[string]bool{}, revises: map[string]string{}}
+	x := &lexicon{names: map[string]names{}, meanings: map[string]string{}, own: map[string]bool{}, cast: map[string]bool{}, revises: map[string]string{}}
 	for line := range strings.Lines(wordList) {
 		if meaning, phrases, ok := strings.Cut(line, ":"); ok {
 			for phrase := range strings.SplitSeq(phrases, ",") {
@@ -121,7 +125,14 @@ func newLexicon(r tender.Scoring) *lexicon {
 	for word := range strings.FieldsSeq(notation.Words(r.CaseID + " " + r.Description)) {
 		x.own[word] = true
 	}
+	for _, whole := range []string{r.CaseID, r.Description} { // "Total facilities care" is no total
+		if len(whole) <= longestLabel {
+			x.meanings[x.key(whole)] = cmp.Or(x.meanings[x.key(whole)], "filler")
+		}
+	}
+	delete(x.meanings, "")
 	for _, b := range r.Bidders {
+		x.enrol(b.ID + " " + b.Name)
 		x.revises[b.ID] = b.Supersedes
 	}
 	// Of two bids with one name the first round has it, since later rounds keep its marks.
@@ -134,12 +145,23 @@ func newLexicon(r tender.Scoring) *lexicon {
 		x.addBidders(rounds, spelling)
 	}
 	for _, c := range r.Criteria {
+		x.enrol(c.ID)
 		x.add(c.ID, names{criterion: c.ID})
 	}
 	for _, name := range r.Panel {
+		x.enrol(name)
 		x.add(name, names{evaluator: name})
 	}
 	return x
+}
+
+func (x *lexicon) enrol(name string) {
+	for _, s := range sign.FindAllString(name, -1) {
+		x.cast[s] = true
+	}
+	for word := range strings.FieldsSeq(notation.Words(name)) {
+		x.cast[word] = true
+	}
 }
 
 // addBidders leaves out a spelling that rivals share.
@@ -234,6 +256,8 @@ func (x *lexicon) take(l *label, phrase string) bool {
 	meaning := x.meanings[phrase]
 	if a := slices.Index(axisNames[:], meaning); a >= 0 {
 		l.lists[a] = true
+	} else if meaning == "signer" {
+		l.role, l.signs = l.role.or(heading), true
 	} else if meaning != "filler" {
 		l.role = l.role.or(role(meaning))
 	}

@@ -57,6 +57,8 @@ type entry struct {
 	grid.Cell
 	at                  offer.Place
 	above, beside, over column
+	// titles are the lines over it that speak of other figures than marks.
+	titles column
 	// notes are the comments that are attached to the cell.
 	notes  []string
 	hidden bool
@@ -75,6 +77,7 @@ type walk struct {
 	carried map[int]*tag
 	// sections are the lines that name what the rows under them are about, the latest first.
 	sections column
+	titles   column
 	notes    map[[2]int][]int
 	attached map[int]bool
 }
@@ -90,15 +93,19 @@ func (f *file) walk(s *grid.Sheet) {
 	for i, a := range s.Asides {
 		w.notes[[2]int{a.Row, a.Column}] = append(w.notes[[2]int{a.Row, a.Column}], i)
 	}
-	if name := w.tag(s.Name, s.Part("its name")); name.isNamed() {
-		name.role, name.numbers, w.sections = "", nil, column{name}
-		f.checkWords(name)
+	// A workbook that was made from a CSV file has that file's name on its sheet, and with no panel the name is the evaluator's.
+	name := w.tag(s.Name, s.Part("its name"))
+	if name.numbers = nil; s.Name != "" && (s.Name != f.stem || len(f.Panel) > 0 || name.recasts()) {
+		w.title(name)
+	}
+	if name.isNamed() && !f.isRoll(name.label) {
+		name.role, w.sections = "", column{name}
 	}
 	for i := range s.Rows {
 		switch row := &s.Rows[i]; {
 		case w.pairs(row):
 		case w.isLine(row):
-			w.line(row, i == 0)
+			w.line(row)
 		case w.isHeader(row):
 			w.header = append(w.header, row)
 		default:
@@ -108,7 +115,7 @@ func (f *file) walk(s *grid.Sheet) {
 	}
 	w.head()
 	for i, a := range s.Asides {
-		if !w.attached[i] && (!a.Margin || !f.isTitle(f.read(a.Text))) {
+		if !w.attached[i] && (!a.Margin || !f.isDetail(f.read(a.Text), label{})) {
 			f.ask(a.Text, a.At)
 		}
 	}
@@ -147,7 +154,7 @@ func (w *walk) pairs(row *grid.Row) bool {
 			w.section(value)
 		case key.role == reference && notation.FoldName(value.text) != notation.FoldName(w.CaseID):
 			w.ask("This sheet is for "+notation.Quote(value.text)+", and the case is "+notation.Quote(w.CaseID)+".", value.at)
-		case key.role == heading && !w.isTitle(value.label) && notation.FoldName(value.text) != notation.FoldName(w.Description):
+		case key.role == heading && !w.isDetail(value.label, key) && notation.FoldName(value.text) != notation.FoldName(w.Description):
 			w.ask(value.text, value.at)
 		}
 	}
@@ -163,7 +170,7 @@ func (w *walk) isPair(text string, value label) bool {
 	case !key.isKnown() || key.isNamed() || heads:
 		return false
 	case !lists:
-		return (key.role == heading || key.role == reference) && (!value.isKnown() || value.role == heading || !value.isNamed() && value.role == "")
+		return (key.role == heading || key.role == reference) && (!value.isKnown() || value.role == heading || value.recasts() || !value.isNamed() && value.role == "")
 	}
 	return value.names[a] != "" || !value.isNamed() && value.role == "" && (a == evaluator || strings.HasSuffix(text, ":"))
 }
@@ -217,19 +224,20 @@ func (w *walk) isLine(row *grid.Row) bool {
 	return int(c.Column) <= w.edge || w.header == nil && next.Cells[0].Column >= c.Column
 }
 
-func (w *walk) line(row *grid.Row, top bool) {
+func (w *walk) line(row *grid.Row) {
 	w.head()
 	t := w.tag(cell.Text(row.Cells), w.sheet.Place(row, int(row.Cells[0].Column)))
 	if t.lists[evaluator] && t.isStrange() && len(t.unknown) == 0 {
 		w.name(t, evaluator)
 	}
 	w.checkScale(t, "")
-	// Words that only mention a name do not take the place of a label that gave one.
-	if known := w.sections.names(); t.isKnown() || t.isNamed() && !plaintext.IsSentence(t.text) && known.or(t.names) != known {
-		w.section(t)
-	}
-	if title := top && w.isTitle(t.label) || w.columns == nil && w.isSubtitle(t.label); row.Cells[0].Struck || !title && !w.isHarmless(t.label) {
+	roll := w.isRoll(t.label)
+	if w.title(t); row.Cells[0].Struck || roll && w.columns != nil {
 		w.ask(t.text, t.at)
+	}
+	// Words that only mention a name do not take the place of a label that gave one.
+	if known := w.sections.names(); t.isKnown() || t.isNamed() && !roll && !plaintext.IsSentence(t.text) && known.or(t.names) != known {
+		w.section(t)
 	}
 	t.used, t.numbers, t.outOf = true, nil, ""
 }
@@ -360,7 +368,7 @@ func (w *walk) row(row *grid.Row) {
 		w.headings = append(w.headings, own[n])
 	}
 	for _, c := range values {
-		e := entry{Cell: c, at: w.sheet.Place(row, int(c.Column)), above: w.columns[int(c.Column)], beside: beside, over: w.sections}
+		e := entry{Cell: c, at: w.sheet.Place(row, int(c.Column)), above: w.columns[int(c.Column)], beside: beside, over: w.sections, titles: w.titles}
 		e.hidden = w.sheet.Hidden || row.Hidden || w.sheet.Hides(int(c.Column))
 		for _, i := range w.notes[[2]int{row.Number, int(c.Column)}] {
 			if a := w.sheet.Asides[i]; !a.Unread && cmp.Or(e.above.role(), mark) == mark {

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/read/grid"
-	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/read/vocabulary"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
@@ -63,6 +62,7 @@ func Read(r tender.Scoring, name string, g grid.Grid) (*offer.ScoreSheet, error)
 	for _, t := range f.headings {
 		f.checkWords(t)
 	}
+	f.checkMarked()
 	if !slices.ContainsFunc(f.headings, func(t *tag) bool { return t.isNamed() }) && f.err == nil {
 		return nil, errors.New("no table in it names a bidder, a criterion or an evaluator of this case; write their names as the case has them, or use a blank score sheet (`bidproof init`)")
 	}
@@ -115,7 +115,7 @@ func clip(text string) string {
 
 // checkWords asks about a label that says more than is known, as "Ash (withdrawn)" does.
 func (f *file) checkWords(t *tag) {
-	if !t.used && len(t.unknown) > 0 && !f.isHarmless(t.label) {
+	if !t.used && (len(t.unknown) > 0 && !f.isHarmless(t.label) || (t.role == "" || t.role == mark) && f.hasSign(t.label)) {
 		f.ask(t.text, t.at)
 	}
 }
@@ -152,7 +152,7 @@ func some(all []string) string {
 	return strings.Join(all, ", ")
 }
 
-// isHarmless reports whether words that stand alone are all known, or are a reference, a date or an address.
+// isHarmless reports whether words that stand alone are all known, and any figure among them is accounted for.
 func (f *file) isHarmless(l label) bool {
 	switch {
 	case l.text == tender.ScoringInstruction:
@@ -162,18 +162,5 @@ func (f *file) isHarmless(l label) bool {
 	case len(l.unknown) == 0:
 		return len(l.numbers) == 0 || l.outOf != "" || l.isNamed() || l.role == heading || vocabulary.Mean(reading.AsPassage, l.text).Is == reading.IsHarmless
 	}
-	return !l.isNamed() && vocabulary.Mean(reading.AsPassage, l.text).Is == reading.IsHarmless
-}
-
-// isSubtitle is isTitle for a later line, which must be mostly known words and must not speak of the marks or of anyone.
-func (f *file) isSubtitle(l label) bool {
-	return f.isTitle(l) && !l.isNamed() && (l.role == "" || l.role == heading) && 2*len(l.unknown) <= len(strings.Fields(notation.Words(l.text)))
-}
-
-// isTitle reports whether words are no sentence, name no bidder and give no verdict, as a tabulation's title must not.
-func (f *file) isTitle(l label) bool {
-	const longest, mostUnknown = 16, 2 // words
-	sentence := plaintext.IsSentence(l.text) && (len(l.unknown) > mostUnknown || strings.TrimRight(l.text, ".!?") != l.text)
-	return l.names[supplier] == "" && !sentence && len(strings.Fields(l.text)) <= longest && !strings.Contains(l.text, "=") &&
-		vocabulary.Mean(reading.AsValue, l.text).Is != reading.IsExcluded
+	return false
 }

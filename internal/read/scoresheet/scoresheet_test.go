@@ -75,7 +75,7 @@ var layouts = map[string]string{
 	"criteria first, with repeats left blank": "Criterion,Bidder,ANN LEE,Evaluator2|Quality,Ash Cleaning,8,7.5|,Elm and Sons,6,5|" +
 		"Key staff,Ash Cleaning Limited,4,3|,Elm & Sons,2,1",
 	"no headings over the labels": ",,Ann Lee,evaluator-2|Ash,Quality,8,7.5|,Key staff,4,3|Elm,Quality,6,5|,Key staff,2,1",
-	"a title, weights, means, totals and comments": "Borough of Anytown cleaning tender,,,,,,,|Date: 3 March 2026||No.,Supplier,Criterion,Weight,Ann Lee,Evaluator 2,Average,Comments|" +
+	"a title, weights, means, totals and comments": "Office cleaning tender,,,,,,,|Date: 3 March 2026||No.,Supplier,Criterion,Weight,Ann Lee,Evaluator 2,Average,Comments|" +
 		"1,Ash,Quality (0-10),30%,8,7.5,7.75,Average|2,Ash,Key staff (max 5),20%,4,3,3.5,Better than Elm|,,Total,50%,12,10.5,11.25,|" +
 		"3,Elm,Quality (0-10),30%,6,5,5.5,|4,Elm,Key staff (max 5),20%,2,1,1.5,||Signed:,A. Lee",
 	"bidders over evaluators":  ",Ash,,Elm,|Criterion,Ann Lee,Evaluator 2,Ann Lee,Evaluator 2|1. Quality (30%),8,7.5,6,5|2. Key staff (20%),4,3,2,1|Total,12,10.5,8,6",
@@ -96,7 +96,7 @@ var layouts = map[string]string{
 	"set in from the edge":       ",Scores|,Supplier,Criterion,Ann Lee,Evaluator 2|,ash,quality,8,7.5|,ash,key_staff,4,3|,elm,quality,6,5|,elm,key_staff,2,1",
 	"set in, with corners":       ",Ash,Ann Lee,Evaluator 2|,Quality,8,7.5|,Key staff,4,3|,Elm,Ann Lee,Evaluator 2|,Quality,6,5|,Key staff,2,1",
 	"labels on the right":        "Comments,Evaluator 2,Ann Lee,Criterion,Supplier|Good,7.5,８,quality,ash|,3,4E+00,key_staff,ash|,5,6,quality,elm|,1,2,key_staff,elm",
-	"numbered blocks under two titles": "Anytown tender evaluation|Panel meeting of 3 March 2026|Marks out of 10||Bidder 1: Ash|Score,Ann Lee,Evaluator 2|Quality,8,7.5|Key staff,4,3|" +
+	"numbered blocks under two titles": "Tender evaluation: clean-26|Panel meeting of 3 March 2026|Marks out of 10||Bidder 1: Ash|Score,Ann Lee,Evaluator 2|Quality,8,7.5|Key staff,4,3|" +
 		"Comments,Average,Good||Bidder 2: Elm|Score,Ann Lee,Evaluator 2|Quality,6,5|Key staff,2,1",
 	"numbered, signed and dated": "#,Supplier,Criterion,Ann Lee,Evaluator 2|1,ash,quality,8,7.5|2,ash,key_staff,4,3|3,elm,quality,6,5|4,elm,key_staff,2,1|,Signed,,A Lee,B Jones|,Date,,3/3/2026,4/3/2026",
 	"a description for each":     "Supplier,Criterion,Description,Ann Lee,Evaluator 2|ash,quality,How well,8,7.5|ash,key_staff,Who,4,3|elm,quality,How well,6,5|elm,key_staff,Who,2,1",
@@ -189,6 +189,55 @@ func TestWhatIsNotUnderstoodIsQuoted(t *testing.T) {
 	}
 }
 
+func TestATitleIsHarmlessOnlyIfAllItsWordsAreKnown(t *testing.T) {
+	blocks := layouts["a block for each bidder"]
+	places := []string{"%s|" + blocks, "Score sheet|%s|" + blocks, "Subject,%s|" + blocks, "# %s|" + blocks}
+	for title, asked := range map[string]bool{
+		"Rankings": true, "Ranks": true, "Ranking": true, "1 = best": true, "Lower is better": true, "Order of merit": true, "Penalty points": true,
+		"Percentages": true, "Before moderation": true, "Weighted scores": true, "Weights": true, "Scores (%)": true, "Golf scoring": true, "DRAFT": true,
+		"Platzierung": true, "Superseded 3 March 2026": true, "Anytown Council": true,
+		"Score sheet": false, "Office cleaning: final scores": false, "CLEAN-26 evaluation matrix": false, "Panel scores 3rd Mar 2026": false,
+		"Quality and key staff scores": false, "Sheet1": false,
+	} {
+		for _, place := range places {
+			text := fmt.Sprintf(place, title)
+			if s, err := sheets(t, panel, "panel.csv", text); err != nil || marks(s) != both || asked != (s.Unread != nil) {
+				t.Errorf("%.50s: %v\n%+v", text, err, s)
+			}
+		}
+	}
+}
+
+func TestAnEvaluatorWhoGaveOnlyRanksIsAskedAbout(t *testing.T) {
+	s, err := sheets(t, panel, "panel.csv", strings.Replace(across, "Evaluator 2", "Evaluator 2 rank", 1))
+	if err != nil || len(s.Unread) != 1 || !strings.HasSuffix(s.Unread[0].Text, "Evaluator 2 rank") {
+		t.Errorf("%v\n%+v", err, s)
+	}
+}
+
+func TestAWrittenSheetNamesALaterRoundAndAsksNothing(t *testing.T) {
+	c := tenderWith(t, panel)
+	c.Description = "Total care: 100% cover, ranking & weights"
+	c.Suppliers = append(c.Suppliers, tender.Supplier{ID: "ash2", Name: "Ash Cleaning Ltd", Supersedes: "ash"}, tender.Supplier{ID: "elm-2", Supersedes: "elm"})
+	data, err := bidform.ScoreSheet(c, "Ann Lee")
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := grid.XLSX(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := g[0].Rows[len(g[0].Rows)-4:]
+	for i := range rows {
+		rows[i].Cells = append(rows[i].Cells, grid.Cell{Text: fmt.Sprint(i + 1), Column: 3, Kind: grid.Number})
+	}
+	s, err := scoresheet.Read(c.Scoring(), "any.xlsx", g)
+	if named := rows[0].Cells[0].Text + "; " + rows[2].Cells[0].Text; named != "Ash Cleaning Ltd (ash2); Elm & Sons (elm-2)" ||
+		err != nil || marks(s) != "ash2ka=2 ash2qa=1 elm-2ka=4 elm-2qa=3" || s.Unread != nil {
+		t.Errorf("%s: %v\n%+v", named, err, s)
+	}
+}
+
 func TestWhatCannotBeRightIsNamedWithItsPlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"4,3", "4,6", "line 3, column D: the mark 6 that evaluator-2 gave ash for key_staff is out of range"},
@@ -205,6 +254,9 @@ func TestWhatCannotBeRightIsNamedWithItsPlace(t *testing.T) {
 		{"elm,quality", "elm,safety", `line 4, column B: "safety" is not one criterion`},
 		{"elm,quality", "ash,quality", "gave ash 6 for quality here, and 8 at line 2, column C"},
 		{"Ann Lee,Evaluator 2", "Score,Total", "nothing says whose mark this is"},
+		{"Ann Lee,Evaluator 2", "Ann Lee (weighted),Evaluator 2 (weighted)", `line 1, column C: "Ann Lee (weighted)" says that the figures are totals or ranks`},
+		{"Ann Lee,Evaluator 2", "Ann Lee rank,Evaluator 2 rank", `line 1, column C: "Ann Lee rank" says`},
+		{"Supplier,", "Ranking|Supplier,", `line 1, column A: "Ranking" says`},
 		{across, "Item,Price|Desk,100", "no table in it names"},
 	} {
 		if _, err := sheets(t, panel, "panel.csv", strings.Replace(across, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {

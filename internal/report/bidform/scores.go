@@ -36,13 +36,23 @@ func ScoreSheet(c tender.Case, evaluator string) ([]byte, error) {
 	return book.Bytes()
 }
 
-// label is a bid's name, or its id where another entry goes by that name too.
+// label is a bid's name, which a later round keeps and follows with its id. It is the id alone where a rival goes by that name too.
 func label(c tender.Case, bid tender.Supplier) string {
-	name := notation.FoldName(bid.Name)
-	if slices.ContainsFunc(c.Suppliers, func(other tender.Supplier) bool {
-		return other.ID != bid.ID && (notation.FoldName(other.Name) == name || notation.FoldName(other.ID) == name)
-	}) {
-		return bid.ID
+	name, rounds := bid.Name, []string{bid.ID}
+	for id := bid.Supersedes; id != "" && !slices.Contains(rounds, id); {
+		rounds = append(rounds, id)
+		if i := slices.IndexFunc(c.Suppliers, func(s tender.Supplier) bool { return s.ID == id }); i >= 0 {
+			name, id = cmp.Or(name, c.Suppliers[i].Name), c.Suppliers[i].Supersedes
+		}
 	}
-	return cmp.Or(bid.Name, bid.ID)
+	key := notation.FoldName(name)
+	switch {
+	case name == "", slices.ContainsFunc(c.Suppliers, func(other tender.Supplier) bool {
+		return !slices.Contains(rounds, other.ID) && (notation.FoldName(other.Name) == key || notation.FoldName(other.ID) == key)
+	}):
+		return bid.ID
+	case len(rounds) > 1:
+		return name + " (" + bid.ID + ")"
+	}
+	return name
 }
