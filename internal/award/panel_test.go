@@ -23,7 +23,7 @@ const (
 `
 	sealing = `method: {type: weighted, envelopes: 2, award: %s, price: {weight: 50}, criteria: [{id: q, weight: 50, max: 10, min_score: 4}]}
 requirements: {max_delivery_days: 30}
-suppliers: [{id: a, source: a.json}, {id: b, source: b.json}, {id: c, source: c.json, terms: {delivery_days: 40}}]
+suppliers: [{id: a, source: a.json, terms: {delivery_days: 9}}, {id: b, source: b.json, terms: {delivery_days: 20}}, {id: c, source: c.json, terms: {delivery_days: 40}}]
 `
 )
 
@@ -57,6 +57,16 @@ var (
 	allSealed = []string{"a.json", "b.json", "c.json"}
 	opened    = map[string]string{"a.json": `{"terms": {"delivery_days": 9}, "lines": [{"item": "x", "quantity": 1, "unit_price": 100, "lot": "A"}]}`}
 )
+
+// after gives the first of three rounds more keys.
+func after(keys string) string {
+	return strings.Replace(fmt.Sprintf(revised, ""), "{id: a,", "{id: a, "+keys+",", 1)
+}
+
+// unstated is a case of two envelopes with other requirements, in which b's entry has no terms.
+func unstated(requirements string) string {
+	return strings.NewReplacer(", terms: {delivery_days: 20}", "", "max_delivery_days: 30", requirements).Replace(fmt.Sprintf(sealing, "whole"))
+}
 
 var panelScenarios = []scenario{
 	{name: "marks from several sheets are averaged", yaml: ofThree + twoBids, change: sheets("a,8,,|b,6,,", "a,,7,9|b,,6,6"),
@@ -95,9 +105,14 @@ suppliers: [{id: a, terms: {price: 1}, scores: {q: [7, 7], r: {lou: 7}}}, {id: b
 	{name: "it keeps a consensus too", yaml: fmt.Sprintf(revised, "") + "consensus: [{supplier: a, criterion: q, score: 5, reason: Visit}]", want: "b | 1.b=100@85 2.a3=100@75"},
 	{name: "but not over newer marks", yaml: fmt.Sprintf(revised, ", scores: {q: {kim: 9, lou: 9}}") + "consensus: [{supplier: a, criterion: q, score: 5, reason: Visit}]",
 		want: "a3 | 1.a3=100@95 2.b=100@85"},
+	{name: "a revision of an excluded bid is in doubt", yaml: after("excluded: Debarred"), want: "needs_review | 1.b=100@85 a3=100? | unclear_standing(a3)", says: "it revises the offer a, which was set aside: Debarred"},
+	{name: "so is one of a withdrawn bid", yaml: after("withdrawn: By letter"), want: "needs_review | 1.b=100@85 a3=100? | unclear_standing(a3)"},
+	{name: "until it is let stand", yaml: after("excluded: Unsigned"), answers: say("as_read"), want: "a3 | 1.a3=100@90 2.b=100@85"},
+	{name: "or set aside", yaml: after("excluded: Debarred"), answers: say("exclude"), want: "b | 1.b=100@85 a3=100!excluded"},
+	{name: "a later round keeps its supplier's name", yaml: after("name: Acme Ltd, excluded: Late"), want: "needs_review | 1.b=100@85 a3=100? | unclear_standing(a3)", says: "Acme Ltd"},
 	{name: "a withdrawn bid needs no marks and sets no price", yaml: ofThree + `suppliers: [{id: a, name: Acme, terms: {price: 50}, withdrawn: By letter},
   {id: b, name: Acme, terms: {price: 100}}, {id: c, withdrawn: By phone}]`, change: sheets("b,6,6,6"),
-		want: "b | 1.b=100@80 a=50!withdrawn c!withdrawn", flags: "-duplicate_bid -missing_term", says: "Withdrawn by the supplier: By letter"},
+		want: "b | 1.b=100@80 a=50!withdrawn c!withdrawn", flags: "-duplicate_bid -missing_term -abnormally_low -lowest_bid_excluded", says: "Withdrawn by the supplier: By letter"},
 
 	{name: "the first of two envelopes ranks on the marks", yaml: fmt.Sprintf(sealing, "whole"), change: sealed("a,6,6,6|b,5,5,8|c,9,9,9", allSealed...),
 		want: "technical_ranked | 1.a@30 1.b@30 c@45!late_delivery", leader: "-", flags: "-missing_term"},
@@ -108,6 +123,16 @@ suppliers: [{id: a, terms: {price: 1}, scores: {q: [7, 7], r: {lou: 7}}}, {id: b
 		want: "technical_ranked | 1.a@30 2.b@25 c@45!late_delivery"},
 	{name: "any missing mark holds it up", yaml: fmt.Sprintf(sealing, "whole"), change: sealed("a,9,9,|b,5,5,5|c,9,9,", allSealed...),
 		want: "needs_review | 1.b@25 a@45? c@45!late_delivery | missing_mark(a)"},
+	{name: "a requirement that only a price file could settle is refused", yaml: unstated("max_delivery_days: 30"), change: sealed("a,6,6,6|b,5,5,5|c,9,9,9", allSealed...),
+		want: "invalid: whether b meets these: delivery (at most 30 days)"},
+	{name: "whatever its kind", yaml: unstated("terms: [{term: iso, equals: true}], min_warranty_months: 6"), change: sealed("a,1,1,1|b,5,5,|c,1,1,1", allSealed...),
+		want: "invalid: whether b meets these: warranty (at least 6 months) and iso (must be"},
+	{name: "a least total of points that rests on a term too", change: sealed("a,9,9,9|b,5,5,5|c,9,9,9", allSealed...), want: "invalid: whether b meets these: criteria together",
+		yaml: strings.Replace(unstated("budget: 5"), "{weight: 50}, criteria: [", "{weight: 40}, min_points: 30, criteria: [{id: d, weight: 10, term: delivery_days, worst: 50, best: 0}, ", 1)},
+	{name: "but not for a bid that has failed", yaml: unstated("max_delivery_days: 30"), change: sealed("a,6,6,6|b,1,1,1|c,9,9,9", allSealed...),
+		want: "technical_ranked | 1.a@30 c@45!late_delivery b@5!below_min_score"},
+	{name: "nor on an amount of money", yaml: unstated("terms: [{term: freight, max: 5}]"), change: sealed("a,6,6,6|b,5,5,5|c,9,9,9", allSealed...),
+		want: "technical_ranked | 1.c@45 2.a@30 3.b@25"},
 	{name: "nobody passes", yaml: fmt.Sprintf(sealing, "whole"), change: sealed("a,1,1,1|b,1,1,1|c,9,9,9", allSealed...),
 		want: "no_award | c@45!late_delivery a@5!below_min_score b@5!below_min_score"},
 	{name: "a bid that stays sealed cannot win", yaml: fmt.Sprintf(sealing, "whole"), files: opened, change: sealed("a,6,6,6|b,9,9,9|c,9,9,9", "b.json", "c.json"),
@@ -117,6 +142,29 @@ suppliers: [{id: a, terms: {price: 1}, scores: {q: [7, 7], r: {lou: 7}}}, {id: b
 }
 
 func TestPanels(t *testing.T) { play(t, panelScenarios) }
+
+func TestAnEarlierRoundIsOpenedOnlyIfItPassed(t *testing.T) {
+	for first, opens := range map[string]bool{
+		"scores: {q: 7}, terms: {delivery_days: 9}":                   true,
+		"scores: {q: 3}, terms: {delivery_days: 9}":                   false,
+		"scores: {q: 7}, terms: {delivery_days: 40}":                  false,
+		"scores: {q: 7}, terms: {delivery_days: 9}, withdrawn: Error": false,
+		"scores: {q: 7}":            false,
+		"terms: {delivery_days: 9}": false,
+	} {
+		head, _, _ := strings.Cut(fmt.Sprintf(sealing, "whole"), "suppliers:")
+		s := scenario{yaml: head + "suppliers: [{id: a, source: a.json, " + first + `}, {id: b, supersedes: a, source: b.json, terms: {delivery_days: 9}},
+  {id: c, supersedes: b, source: c.json, scores: {q: 8}, terms: {delivery_days: 9}}]`}
+		facts := s.facts(t)
+		facts.Seals = &award.Seals{Files: map[string]string{"a.json": "1", "b.json": "2", "c.json": "3"}}
+		c := evaluate(t, facts)
+		if withdrawn := strings.Contains(first, "withdrawn"); withdrawn != (c.Status == award.NeedsReview) || withdrawn == c.Opens("c.json") {
+			t.Errorf("%s: %s", first, c.Status)
+		} else if kept := strings.Contains(first, "q: 7") && !withdrawn; c.Opens("a.json") != opens || c.Opens("b.json") != kept {
+			t.Errorf("%s: %+v", first, c.Envelopes.Sealed)
+		}
+	}
+}
 
 func TestTheComparisonHoldsEachRoundAndEachMark(t *testing.T) {
 	s := scenario{yaml: strings.Replace(fmt.Sprintf(revised, ""), "kim: 8", "kim: {score: 9, comment: Clear}", 1) + "consensus: [{supplier: a3, criterion: q, score: 8, reason: Visit}]"}

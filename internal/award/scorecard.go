@@ -27,11 +27,14 @@ type Envelopes struct {
 	Sealed []Sealed `json:"sealed"`
 }
 
-// Sealed is a price file that was not read. Supplier is the live bid, of which it may be an earlier round.
+// Sealed is a price file that was not read. Supplier is the live bid.
 type Sealed struct {
 	Supplier string `json:"supplier"`
 	Source   string `json:"source"`
 	SHA256   string `json:"sha256"`
+	// Round is set for the file of an entry that the live bid supersedes, and Passed if that entry passed on its own marks and terms.
+	Round  string `json:"round,omitempty"`
+	Passed bool   `json:"passed,omitempty"`
 }
 
 // A Scorecard is all that the evaluators said of one bid.
@@ -95,13 +98,13 @@ func (c *Comparison) Sealed() bool { return c.Envelopes != nil && c.Envelopes.Op
 
 // IsSealed reports whether a bid's price was not read.
 func (c *Comparison) IsSealed(supplier string) bool {
-	return c.Envelopes != nil && slices.ContainsFunc(c.Envelopes.Sealed, func(s Sealed) bool { return s.Supplier == supplier })
+	return c.Envelopes != nil && slices.ContainsFunc(c.Envelopes.Sealed, func(s Sealed) bool { return s.Supplier == supplier && s.Round == "" })
 }
 
-// Opens reports whether a sealed file is that of a bid that passed, or of one of its earlier rounds.
+// Opens reports whether a sealed file is that of a bid that passed, or of an earlier round of it that passed too.
 func (c *Comparison) Opens(file string) bool {
 	return c.Sealed() && slices.ContainsFunc(c.Envelopes.Sealed, func(s Sealed) bool {
-		return s.Source == file && c.Bid(s.Supplier) != nil && c.Bid(s.Supplier).IsEligible()
+		return s.Source == file && (s.Round == "" || s.Passed) && c.Bid(s.Supplier) != nil && c.Bid(s.Supplier).IsEligible()
 	})
 }
 

@@ -44,9 +44,12 @@ func (k *scrutiny) raiseFlags() {
 		k.flags = append(k.flags, decide.Jointly(award.OnlyValidBid, running, fmt.Sprintf("made the only eligible bid of %d.", len(k.Contenders))))
 	}
 	k.flagIdentical(priced)
-	k.flagLow(priced)
+	k.flagLow(slices.DeleteFunc(priced, isWithdrawn))
 	k.flagLowestExcluded()
 }
+
+// isWithdrawn reports whether a price is no longer on offer, so that it is neither low nor a measure of the others.
+func isWithdrawn(c *decide.Contender) bool { return c.Failures.Has(award.Withdrawn) }
 
 func (k *scrutiny) flagIdentical(priced []*decide.Contender) {
 	for len(priced) > 0 {
@@ -99,12 +102,13 @@ func percentBelow(price, reference *big.Rat, threshold int64) (percent *big.Rat,
 func (k *scrutiny) flagLowestExcluded() {
 	quoted := func(c *decide.Contender) *big.Rat { return cmp.Or(c.Price.Shown, c.Partial) }
 	var lowest *big.Rat
-	for _, c := range k.Contenders {
+	offered := slices.DeleteFunc(slices.Clone(k.Contenders), isWithdrawn)
+	for _, c := range offered {
 		if decide.CompareMeasures(quoted(c), lowest) < 0 {
 			lowest = quoted(c)
 		}
 	}
-	for _, c := range k.Contenders {
+	for _, c := range offered {
 		if c.State != price.Ineligible || lowest == nil || decide.CompareMeasures(quoted(c), lowest) != 0 {
 			continue
 		}

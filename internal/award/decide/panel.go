@@ -20,7 +20,7 @@ func (e *judge) rankOnMarks() error {
 	k := &hearing{judge: e, review: []award.Finding{}, flags: []award.Finding{}, Contest: &Contest{Contenders: contenders(e.Rows[0].Cells)}}
 	k.Status = award.NoAward
 	for _, c := range k.Contenders {
-		if err := e.checkScored(c); err != nil {
+		if err := cmp.Or(e.checkScored(c), e.checkTested(c)); err != nil {
 			return err
 		}
 		if c.State != price.Ineligible {
@@ -85,6 +85,15 @@ func (e *judge) checkScored(c *Contender) error {
 	return nil
 }
 
+// checkTested fails for a bid that only its price file could pass, since it might then fail with its price shown.
+func (e *judge) checkTested(c *Contender) error {
+	if open := c.Version.Untested; open != nil && c.State != price.Ineligible && e.LeftOut == "" {
+		return e.Invalid(c.Entry.At, "with two envelopes each requirement is tested before any price is opened, and nothing says whether %s meets these: %s; "+
+			"enter what it offers in its entry (`terms`, `submitted`), or remove the requirement", c.Name, phrase.Listing(open, len(open)))
+	}
+	return nil
+}
+
 // reportPanel adds the marks and the seals to a comparison, and holds it up for what a score sheet says besides.
 func (e *judge) reportPanel(c *award.Comparison) {
 	c.Notes = slices.Concat(c.Notes, e.Skipped)
@@ -97,9 +106,14 @@ func (e *judge) reportPanel(c *award.Comparison) {
 		c.Envelopes = &award.Envelopes{Opens: seals.Opens, Sealed: []award.Sealed{}}
 		for _, b := range e.Field.Bids {
 			for _, round := range slices.Concat([]*match.Bid{b}, b.Earlier) {
-				if round.Sealed {
-					c.Envelopes.Sealed = append(c.Envelopes.Sealed, award.Sealed{Supplier: b.ID, Source: round.Entry.Source.Name, SHA256: round.File})
+				if !round.Sealed {
+					continue
 				}
+				file := award.Sealed{Supplier: b.ID, Source: round.Entry.Source.Name, SHA256: round.File}
+				if round != b {
+					file.Round, file.Passed = round.ID, slices.Contains(e.Bid(b.ID).Versions[0].PassedRounds, round.ID)
+				}
+				c.Envelopes.Sealed = append(c.Envelopes.Sealed, file)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -41,13 +42,21 @@ func (e *Field) dropSuperseded() error {
 	e.Bids = slices.DeleteFunc(e.Bids, func(b *Bid) bool { return revised[b] })
 	for _, b := range e.Bids {
 		for old := revises[b]; old != nil && !slices.Contains(b.Earlier, old); old = revises[old] {
-			// A sealed file cannot give the name that the entry lacks.
-			if b.Earlier = append(b.Earlier, old); e.Facts.Seals != nil {
-				b.Name = cmp.Or(b.Name, old.Entry.Name)
+			if b.Earlier = append(b.Earlier, old); !e.Facts.FirstRules {
+				b.Name = cmp.Or(b.Name, old.Name)
 			}
 		}
 	}
 	return nil
+}
+
+// Round returns b.Earlier[i] as it stood when it was live, with the marks that it had then.
+func (b *Bid) Round(i int, criteria []tender.Criterion) *Bid {
+	round := *b.Earlier[i]
+	round.Marks, round.Comments, round.Earlier, round.Identity = maps.Clone(round.Marks), nil, b.Earlier[i+1:], b.Identity
+	round.inherit(criteria)
+	round.Earlier, round.Currency = nil, b.Currency
+	return &round
 }
 
 // everyRound returns the live bids and those that they revise, each once.

@@ -27,6 +27,8 @@ type scoring struct {
 	Marked []award.Marked
 	// Unscored names a criterion for which the evaluators gave no usable mark.
 	Unscored string
+	// Untested and PassedRounds are for a sealed bid: the requirements that its entry leaves open, and the earlier rounds that passed.
+	Untested, PassedRounds []string
 }
 
 func (e *pricer) score(v *Version) {
@@ -125,6 +127,9 @@ func mean(marks []award.Mark, missing int, limit money.Decimal) span.Span {
 	return s
 }
 
+// The ids of the pass marks. A criterion's id follows the first.
+const passMarkID, minPointsID = "min_score_", "min_points"
+
 // scoreRules adds the pass marks.
 func (e *pricer) scoreRules() {
 	passMark := func(r award.Requirement, what string, of func(*Version) span.Span) {
@@ -153,7 +158,7 @@ func (e *pricer) scoreRules() {
 			e.named[c.Term] = true
 		}
 		if c.MinScore != nil {
-			passMark(award.Requirement{ID: "min_score_" + c.ID, Label: "Score for " + c.ID, Limit: c.MinScore}, c.ID, func(v *Version) span.Span {
+			passMark(award.Requirement{ID: passMarkID + c.ID, Label: "Score for " + c.ID, Limit: c.MinScore}, c.ID, func(v *Version) span.Span {
 				if c.Term != "" && v.raw[i] != nil {
 					return span.Exactly(v.raw[i])
 				}
@@ -162,7 +167,7 @@ func (e *pricer) scoreRules() {
 		}
 	}
 	if limit := e.Method.MinPoints; limit != nil {
-		passMark(award.Requirement{ID: "min_points", Label: "Criteria together", Limit: limit, Unit: "points"}, "the criteria together",
+		passMark(award.Requirement{ID: minPointsID, Label: "Criteria together", Limit: limit, Unit: "points"}, "the criteria together",
 			func(v *Version) span.Span { return v.points })
 	}
 }

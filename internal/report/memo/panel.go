@@ -3,6 +3,7 @@ package memo
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -26,6 +27,9 @@ func Price(c *award.Comparison, b *award.Bid) string {
 
 // RoundPrice is Price for one of a bid's rounds.
 func RoundPrice(c *award.Comparison, supplier string, r award.Round) string {
+	if c.Envelopes != nil && !c.Sealed() && slices.ContainsFunc(c.Envelopes.Sealed, func(s award.Sealed) bool { return s.Round == r.ID }) {
+		return "not opened"
+	}
 	return Price(c, &award.Bid{Standing: award.Standing{ID: supplier, Price: r.Price}})
 }
 
@@ -40,7 +44,7 @@ func Envelopes(c *award.Comparison) string {
 	case c.Envelopes == nil:
 		return ""
 	case c.Sealed():
-		return "No price has been read. This run signs the marks and the digest of each price file, and holds no copy of one. A requirement that is still open is tested when the prices are opened."
+		return "No price has been read. This run signs the marks and the digest of each price file, and holds no copy of one."
 	case len(c.Envelopes.Sealed) == 0:
 		return "Run " + c.Envelopes.Opens + " signed the marks and the price files' digests before any price was read."
 	}

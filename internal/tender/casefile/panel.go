@@ -156,14 +156,11 @@ func (p *parser) envelopes(method *syntax.Node) {
 	}
 }
 
-// priced are the terms that make up a price.
-var priced = []string{offer.Price, offer.Freight, offer.DiscountPercent, offer.AnnualCost}
-
 // sealable refuses a price that is typed into a case of two envelopes, which would be published with it. It quotes none.
 func (p *parser) sealable(entry *syntax.Node) bool {
 	typed := slices.IndexFunc(slices.Concat(entry.Entries(), entry.Get("terms").Entries()), func(n *syntax.Node) bool {
 		name, _ := notation.TermName(n.Key)
-		return n.Kind != syntax.Null && (n.Key == "lines" && len(n.Children) > 0 || slices.Contains(priced, name))
+		return n.Kind != syntax.Null && (n.Key == "lines" && len(n.Children) > 0 || slices.Contains(offer.Priced, name))
 	})
 	if typed >= 0 {
 		p.Addf(entry, "with two envelopes the case is published before any price is opened; move this supplier's prices into its price file")

@@ -18,3 +18,6 @@ type Score struct {
 	Comment   string         `json:"comment,omitempty"`
 	At        Place          `json:"at"`
 }
+
+// Priced are the terms that make up a price, which two envelopes keep apart from the marks.
+var Priced = []string{Price, Freight, DiscountPercent, AnnualCost}
