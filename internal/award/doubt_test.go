@@ -89,7 +89,7 @@ suppliers: [{id: a, terms: {price: 900, setup_fee: 400, handling_fee: 0, install
 		yaml:  "suppliers: [{id: a, source: a.json}, {id: b, terms: {price: 1000}}]",
 		files: proposal(`{"terms": {"price": 5000, "discount_percent": "see annex"}}`), want: "needs_review | 1.b=1000 a | missing_term(a)"},
 	{name: "a discount on a condition is noted",
-		yaml: "suppliers: [{id: a, terms: {price: 1000, prompt_discount: 2% if paid in 10 days}}]", want: "a | 1.a=1000", says: "nothing was taken off the price"},
+		yaml: "suppliers: [{id: a, terms: {price: 1000, prompt_discount: 2% if paid in 10 days}}]", want: "a | 1.a=1000", says: "was not counted"},
 	{name: "an insurance premium is a cost, and a sum insured is not",
 		yaml: "suppliers: [{id: a, terms: {price: 1000, insurance: 80}}, {id: b, terms: {price: 1050, insurance: USD 500000}}]",
 		want: "needs_review | 1.a=1000 2.b=1050 | uncounted_cost(a)", flags: "-uncounted_cost"},

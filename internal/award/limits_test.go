@@ -1,6 +1,7 @@
 package award_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award/mip"
@@ -33,6 +34,64 @@ func whole(terms string) string {
 	return "items: [{id: x, quantity: 10}]\nsuppliers:\n  - {id: a, terms: {" + terms + "}, lines: [{item: x, unit_price: 10}]}\n  - {id: b, lines: [{item: x, unit_price: 10.5}]}"
 }
 
+// pair gives x to a and y to b, unless a's proposal, which begins with keys, ties its lots. method and other go into the case.
+func pair(name, keys, method, other, want string) scenario {
+	return scenario{name: name, want: want,
+		files: map[string]string{"a.json": `{` + keys + `, "lines": [{"item": "x", "unit_price": 1000}, {"item": "y", "unit_price": 3000}]}`},
+		yaml: "items: [{id: x, description: Gloves, quantity: 1}, {id: y, description: Masks, quantity: 1}]\nmethod: {award: per_item, " + method + "}\n" +
+			"suppliers: [{id: a, source: a.json}, {id: b, terms: {" + other + "}, lines: [{item: x, unit_price: 1200}, {item: y, unit_price: 2000}]}]\n"}
+}
+
+func (s scenario) with(change func(*scenario)) scenario {
+	change(&s)
+	return s
+}
+
+func TestNoTermIsDroppedInSilence(t *testing.T) {
+	const (
+		sums     = " | b=3200 a=4000 "
+		shared   = "recommended" + sums + "[x: a] [y: b]"
+		allToB   = "recommended" + sums + "[x: b] [y: b]"
+		bothHeld = " [x: needs_review] [y: needs_review]"
+		unread   = "needs_review" + sums + "| unread_content(a) unread_content(a)" + bothHeld
+		unscored = "needs_review" + sums + "| uncounted_cost(a,b)" + bothHeld
+		weighted = "type: weighted, price: {weight: 60}, criteria: [{id: w, weight: 40, term: warranty_months, best: 24, worst: 0}]"
+	)
+	requiring := func(term string) func(*scenario) {
+		return func(s *scenario) { s.yaml += "requirements: {terms: [{term: " + term + ", max: 5000}]}" }
+	}
+	flagged := func(s *scenario) { s.flags = "uncounted_cost" }
+	all := []scenario{
+		pair("a required minimum binds", `"minimum_order": 1500`, "", "minimum_order: 0", allToB).with(requiring("minimum_order")),
+		pair("under another spelling too", `"max_order": 900`, "", "max_order: 4000", allToB).with(requiring("max_order")),
+		pair("labels and a time to pay are harmless", `"contact": {"email": "a@example.com"}, "terms": {"payment_terms": "Net 30", "setup_fee": 0, "all_or_none": false}`, "", "", shared),
+		pair("so is what every bid has", `"terms": {"incoterms": "DDP"}`, "", "incoterms: DDP", shared),
+		pair("a term that is typed into the case", `"id": "a"`, "", "moq: 5", "needs_review"+sums+"| unread_content(b) unread_content(b)"+bothHeld),
+		pair("a person passes a note", `"notes": "Family firm"`, "", "", shared).with(func(s *scenario) { s.answers = say("as_read") }),
+		pair("freight that points leave out", `"terms": {"warranty_months": 12, "freight": 201}`, weighted, "warranty_months: 12", unscored).with(flagged),
+		pair("too little to matter", `"terms": {"warranty_months": 12, "freight": 100}`, weighted, "warranty_months: 12", shared).with(flagged),
+		pair("a rebate that points leave out", `"terms": {"warranty_months": 12, "rebates": [{"from": 3500, "percent": 30}]}`, weighted, "warranty_months: 12", unscored).with(flagged),
+		{name: "a rival's rebate in words, in a whole award", yaml: "suppliers: [{id: a, terms: {price: 100}}, {id: b, terms: {price: 110, rebate: 10% over 50}}]",
+			want: "needs_review | 1.a=100 2.b=110 | uncounted_cost(b)"},
+	}
+	for _, keys := range []string{`"terms": {"moq": 150}`, `"terms": {"partial_award": false}`, `"conditions": {"minimum_order": 1500}`, `"notes": "All or none."`} {
+		all = append(all, pair(keys, keys, "", "", unread))
+	}
+	for _, keys := range []string{`"rebates": "30% over 3500"`, `"terms": {"volume_discount": ["a third off both"]}`} {
+		all = append(all, pair(keys, keys, "", "", "needs_review"+sums+"| uncounted_cost(a) [x: a] [y: needs_review]").with(flagged))
+	}
+	quoted := func(words, want string) scenario {
+		return pair(words, "", "", "", want).with(func(s *scenario) {
+			s.yaml = strings.Replace(s.yaml, "a.json", "a.csv", 1)
+			s.files = map[string]string{"a.csv": "Item,Description,Quantity,Unit price,Amount\nx,Gloves,1,1000,1000\ny,Masks,1,3000,3000\n\n" + words + "\n"}
+		})
+	}
+	play(t, append(all, quoted("Minimum order: 1500", allToB), quoted("Maximum order value,$900.00", allToB), quoted("All or none.", allToB),
+		quoted("Minimum order: $500", shared), quoted("Minimum order: 500", "needs_review"+sums+"| unread_content(a)"+bothHeld),
+		quoted("Maximum order: 900", unread), quoted("Minimum order: 1500 boxes", unread),
+		quoted("30% rebate on orders over 3500", unread)))
+}
+
 const (
 	sums   = " | b=360 a=380.01 c=430 "
 	toAll  = "recommended" + sums + "[x: a] [y: b] [z: c]"
@@ -60,6 +119,8 @@ var limitScenarios = []scenario{
 	{name: "and answered", yaml: three("", "minimum_order: one pallet"), answers: say("set:500"), want: toTwo},
 	{name: "a fee too small to matter is not", yaml: three("max_lots: 2", "setup_fee: 19"), want: toAll, flags: "uncounted_cost"},
 	{name: "a search that stops short", yaml: three("max_suppliers: 2", ""), stopped: true, want: review + "not_proven_best(a,b)" + held, says: "could save at most USD 1.00, or 0.32%"},
+	{name: "by a share too small to write", yaml: strings.ReplaceAll(three("max_suppliers: 2", ""), "y, quantity: 1", "y, quantity: 1000"), stopped: true,
+		want: "needs_review | b=100260 a=130250.01 c=170260 | not_proven_best(a,b)" + held, says: "or under 0.01%"},
 	{name: "its best is accepted", yaml: three("max_suppliers: 2", ""), stopped: true, answers: say("as_read"), want: toTwo},
 	{name: "a scenario leaves out a stranger", yaml: three("", "") + "scenarios: [{id: s, without: [oak]}]", want: `invalid: case.yaml, line 7: the scenario "s" leaves out "oak"`},
 	{name: "a whole award under its minimum", yaml: whole("minimum_order: 100.01"), want: "b | 1.b=105 a=100!outside_order_terms", says: "under its own minimum of USD 100.01 (case.yaml, line 3)"},

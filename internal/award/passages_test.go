@@ -101,8 +101,8 @@ var passageScenarios = []scenario{
 		want: "needs_review | 1.a=2000@60 2.b=1000@57.5 3.c=400@50 | unclear_standing(c)", leader: "a"},
 	{name: "a tabulation's own prose counts as each leader's in turn", table: threeRows, change: func(f *award.Facts) { table(f).Unread = these(greeting) },
 		answers: []string{"exclude"}, want: "needs_review | 1.b=110 2.c=120 a=100!excluded | unread_content(b)"},
-	{name: "each lot's leader is asked about", yaml: "method: {award: per_item}", table: "A|1|1|100; A|2|1|100; B|1|1|110; B|2|1|90", change: leaving(these(greeting)),
-		want: "needs_review | a=200 b=200 | unread_content(a) [1: needs_review] [2: b]", leader: "-"},
+	{name: "a passage of one lot's leader holds up all its lots", yaml: "method: {award: per_item}", table: "A|1|1|100; A|2|1|100; B|1|1|110; B|2|1|90", change: leaving(these(greeting)),
+		want: "needs_review | a=200 b=200 | unread_content(a) unread_content(a) [1: needs_review] [2: needs_review]", leader: "-"},
 }
 
 func TestPassages(t *testing.T) { play(t, passageScenarios) }

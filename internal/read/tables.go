@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
 	"github.com/bidproof/bidproof/internal/read/extract"
 	"github.com/bidproof/bidproof/internal/read/grid"
@@ -67,9 +68,13 @@ func applyGiven(request protocol.Request, g grid.Grid) (offer.File, error) {
 }
 
 func extraction(request protocol.Request) extract.Options {
+	var quantities money.Decimal
+	for _, item := range request.Items {
+		quantities = quantities.Add(item.Quantity)
+	}
 	return extract.Options{
 		File: request.Name, Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Terms: request.Terms, Suppliers: request.Suppliers,
-		Currencies: request.Currencies(), Mean: vocabulary.Mean, DatesBids: vocabulary.DatesBids,
+		Currencies: request.Currencies(), Mean: vocabulary.Mean, DatesBids: vocabulary.DatesBids, Quantities: quantities,
 	}
 }
 

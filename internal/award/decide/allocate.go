@@ -12,7 +12,6 @@ import (
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/money/span"
 	"github.com/bidproof/bidproof/internal/tender"
-	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // mostPrices bounds the problem that the solver is given.
@@ -28,6 +27,8 @@ type solution struct {
 	suspects map[*price.Bid]bool
 	// tied is set where the rule for ties does not choose among Level.
 	tied bool
+	// unscored is the allocation that would be better if freight and rebates on whole orders earned points, or nil.
+	unscored *allot.Assessment
 }
 
 // solve finds a variant's best allocation as read. choose, if set, may settle a tie before the doubts are tried against it.
@@ -47,6 +48,9 @@ func (s *sharing) solve(v variant, choose func(*solution)) (*solution, error) {
 	}
 	if x.tied = len(x.Level) > 1 && !s.separated(x.Level[0], x.Level[1]); x.tied && choose != nil {
 		choose(x)
+	}
+	if err := s.tryUnscored(v, x); err != nil {
+		return nil, err
 	}
 	return x, s.suspect(v, x)
 }
@@ -123,6 +127,9 @@ func (s *sharing) allocate() (*joint, error) {
 	if s.unproven(x) {
 		s.askAboutProof(j, x)
 	}
+	if x.unscored != nil {
+		s.askAboutUnscored(j, x)
+	}
 	best := x.Best()
 	held := len(j.review) > 0 || len(x.suspects) > 0
 	for lot, k := range s.hearings {
@@ -169,7 +176,7 @@ type joint struct {
 func (k *hearing) reportShared(suspects map[*price.Bid]bool) {
 	k.reportSlips("the lots might be shared out otherwise", suspects)
 	k.referDoubts(func(c *Contender) bool { return suspects[c.Bid] && c.State != price.Ineligible })
-	k.askAboutPassages(suspects)
+	k.askAboutPassages(suspects, nil)
 }
 
 // costLimits solves the award again without each of the buyer's limits.
@@ -199,21 +206,4 @@ func (s *sharing) costLimits(j *joint, x *solution) error {
 		j.Limits = append(j.Limits, award.LimitCost{Condition: s.condition(limit), Cost: money.Round(cost, s.Currency.Places()), Proven: x.Proven && lifted.Proven})
 	}
 	return nil
-}
-
-// flagUnscored says so where points leave out a part of what is paid.
-func (s *sharing) flagUnscored(j *joint, x *solution) {
-	if !s.hearings[0].Relative() {
-		return
-	}
-	for i, supplier := range x.problem.Suppliers {
-		if b := s.suppliers[i]; len(supplier.Bids) > 0 && (!supplier.Freight.IsZero() || len(supplier.Rebates) > 0) {
-			at := b.Versions[0].Terms[offer.Freight].At
-			if supplier.Freight.IsZero() {
-				at = b.Versions[0].RebateAt()
-			}
-			j.flags = append(j.flags, award.Finding{Code: award.UncountedCost, Suppliers: []string{b.ID},
-				Message: b.Name + ": freight and rebates on the whole order count in what it is paid, but in no lot's points (" + string(b.Cite(at)) + ")."})
-		}
-	}
 }

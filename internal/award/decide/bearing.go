@@ -15,14 +15,14 @@ import (
 )
 
 // askAboutPassages holds up the award for the passages that bear on it: all the leader's, any that leave a
-// bid's figures unproven, and those of a rival that could move it.
-func (k *hearing) askAboutPassages(rivals map[*price.Bid]bool) {
+// bid's figures unproven, and those of a rival that could move it. A bid that is tying counts as a leader wherever it might win.
+func (k *hearing) askAboutPassages(rivals, tying map[*price.Bid]bool) {
 	if len(k.all) == 0 {
 		return
 	}
 	referred := map[string]int{}
 	for _, c := range k.Contenders {
-		leads := slices.Contains(k.first, c)
+		leads := slices.Contains(k.first, c) || tying[c.Bid] && c.State != price.Ineligible
 		if !leads && !rivals[c.Bid] && !slices.ContainsFunc(k.leftovers[c.Order], unproven) && !slices.ContainsFunc(k.general, unproven) {
 			continue
 		}
@@ -41,6 +41,27 @@ func (k *hearing) askAboutPassages(rivals map[*price.Bid]bool) {
 	}
 	if len(referred) > 0 {
 		k.Status = award.NeedsReview
+	}
+}
+
+// closeAlone ends hearings that were each decided alone. A passage that bears on one lot may be a term on the
+// whole order, so it holds up all the lots of its bid.
+func (e *judge) closeAlone(hearings []*hearing) {
+	rivals, tying := make([]map[*price.Bid]bool, len(hearings)), map[*price.Bid]bool{}
+	open := func(p *leftover) bool { return p.mayTie() && p.fate != award.FateAnswered && !p.harmless() }
+	for i, k := range hearings {
+		if rivals[i] = k.rivalsInReach(); !e.Split() || e.Facts.NoOrderTerms || len(e.all) == 0 {
+			continue
+		}
+		for _, c := range k.Contenders {
+			if !tying[c.Bid] && (rivals[i][c.Bid] || slices.Contains(k.first, c)) {
+				tying[c.Bid] = slices.ContainsFunc(e.leftovers[c.Order], open)
+			}
+		}
+	}
+	for i, k := range hearings {
+		k.askAboutPassages(rivals[i], tying)
+		k.close()
 	}
 }
 

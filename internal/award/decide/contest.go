@@ -81,7 +81,7 @@ func (e *judge) begin(index int) (*hearing, error) {
 	return k, nil
 }
 
-// decideAlone ends a hearing that no other bears on.
+// decideAlone decides a hearing that no other bears on, but for its passages.
 func (k *hearing) decideAlone() {
 	k.Alone, k.Verdict = true, k.Decide(k.Contenders)
 	k.checkScope()
@@ -90,8 +90,6 @@ func (k *hearing) decideAlone() {
 	k.first = k.firstAsRead()
 	k.checkSlips()
 	k.reportDoubts()
-	k.askAboutPassages(k.rivalsInReach())
-	k.close()
 }
 
 func (k *hearing) close() { k.won, k.result = k.winner(), k.outcome() }

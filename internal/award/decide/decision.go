@@ -60,6 +60,9 @@ func Award(m *price.Matrix, searcher *allot.Searcher) (*Decision, error) {
 			k.decideAlone()
 		}
 	}
+	if !together {
+		e.closeAlone(hearings)
+	}
 	c := &e.Comparison
 	if c.Outcome, c.Lots = e.Contests[0].result, []award.Lot{}; e.Split() {
 		if err := e.share(hearings, together).awardByPart(c); err != nil {

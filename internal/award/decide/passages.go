@@ -68,7 +68,7 @@ func (e *judge) sortPassages() {
 		e.general = sorted(nil, e.Tabulation.Name, e.Unread)
 	}
 	for _, b := range e.Bids {
-		e.leftovers[b.Order] = sorted(b, b.Source, b.Unread, e.linePassages(b)...)
+		e.leftovers[b.Order] = sorted(b, b.Source, e.Leftovers(b), e.linePassages(b)...)
 	}
 	if len(e.Facts.Answers) > 0 {
 		for _, b := range e.Bids {
@@ -84,7 +84,7 @@ func (e *judge) commonPassages() map[string]bool {
 		return nil
 	}
 	for i, b := range e.Bids {
-		for _, p := range b.Unread {
+		for _, p := range e.Leftovers(b) {
 			if words := phrase.SameWords(p.Text); counts[words] == i {
 				counts[words]++
 				common[words] = counts[words] == len(e.Bids)
@@ -188,6 +188,11 @@ func (e *judge) passageDoubt(b *price.Bid, m matter) ask.Doubt {
 		}
 	default:
 		d.Question, d.Options, d.Adds = fmt.Sprintf("Does this change %s, or whether it can win?", whose), []award.Option{ask.AsRead("Nothing changes")}, true
+		if e.Split() && slices.ContainsFunc(m.passages, (*leftover).mayTie) {
+			d.Question += " A minimum or maximum order, a capacity, all or none, or a rebate counts only as one of the supplier's terms:" +
+				" enter it there, in the case, and evaluate again before you answer."
+			d.Options = []award.Option{ask.AsRead("Nothing changes: it sets no such term, or that is already entered")}
+		}
 		if slices.ContainsFunc(m.passages, (*leftover).firm) {
 			d.Question = b.Name + " may not have priced the same goods. " + d.Question
 		}
@@ -258,6 +263,11 @@ func (e *judge) linePassages(b *price.Bid) (all []*leftover) {
 
 // firm reports whether a passage is a difference in what is priced, which no setting and no earlier run makes harmless.
 func (p *leftover) firm() bool { return p.difference != nil && p.difference.Kind != catalog.Wording }
+
+// mayTie reports whether a passage may be a term on the whole order, which would tie its bid's lots together.
+func (p *leftover) mayTie() bool {
+	return p.difference == nil && award.PassageCodes[p.Kind] == award.UnreadContent
+}
 
 // words is what an answer about a passage is bound to.
 func (p *leftover) words() string {

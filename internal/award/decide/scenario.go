@@ -74,7 +74,7 @@ func (s *sharing) scenarios(variants []variant, o *award.Outcome) (all []award.S
 				out.Suppliers = append(out.Suppliers, s.suppliers[i].ID)
 			}
 		}
-		if len(x.suspects) > 0 || s.unproven(x) || x.covers() && (x.tied || s.unread(x) || s.Budget != nil && x.total.Hi.Cmp(s.Budget.Rat()) > 0) {
+		if len(x.suspects) > 0 || s.unproven(x) || x.covers() && (x.tied || x.unscored != nil || s.unread(x) || s.Budget != nil && x.total.Hi.Cmp(s.Budget.Rat()) > 0) {
 			out.Status = award.NeedsReview
 		}
 		slices.Sort(out.Suppliers)

@@ -129,7 +129,11 @@ func (s *sharing) askAboutProof(j *joint, x *solution) {
 	default:
 		message += fmt.Sprintf(", and a better one could save at most %s", s.Currency.Format(*j.CouldSave))
 		if best.Cost.Lo.Sign() > 0 {
-			message += fmt.Sprintf(", or %s%%", roundedUp(rat.Quo(rat.Mul(gap, rat.Int(100)), best.Cost.Lo), 2))
+			share, under := rat.Quo(rat.Mul(gap, rat.Int(100)), best.Cost.Lo), ""
+			if share.Cmp(rat.Unit(2)) < 0 {
+				share, under = rat.Unit(2), "under "
+			}
+			message += fmt.Sprintf(", or %s%s%%", under, roundedUp(share, 2))
 		}
 		message += "."
 	}

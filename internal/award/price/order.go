@@ -90,17 +90,18 @@ func (c *Cell) takeApart(part int, order, freight, tax span.Span) {
 	}
 }
 
-// readOrderTerms leaves alone a term that the case itself names, such as a capacity that it requires of the goods.
+// readOrderTerms leaves alone a capacity that the case itself names, which is that of the goods.
 func (e *pricer) readOrderTerms(v *Version) {
 	if e.Facts.NoOrderTerms {
 		return
 	}
 	t := &v.OrderTerms
 	t.Minimum, t.Maximum = e.orderBound(v, offer.MinimumOrder, "minimum order", award.AnAmount), e.orderBound(v, offer.MaximumOrder, "maximum order", award.AnAmount)
-	if len(e.Catalog.Items) > 0 {
+	if len(e.Catalog.Items) > 0 && !e.named[offer.Capacity] {
 		t.Capacity = e.orderBound(v, offer.Capacity, "capacity", award.ANumber)
 	}
-	if term, stated := v.Terms[offer.AllOrNone]; stated && e.Split() && !e.named[offer.AllOrNone] {
+	if term, stated := v.Terms[offer.AllOrNone]; stated && e.Split() {
+		t.names = append(t.names, offer.AllOrNone)
 		if term.Bool == nil {
 			e.askAboutOrderTerm(v, offer.AllOrNone, "a condition of all or none", "")
 		} else if *term.Bool {
@@ -123,7 +124,7 @@ func (e *pricer) readOrderTerms(v *Version) {
 // orderBound returns nil where a term sets no bound, or none that can be used.
 func (e *pricer) orderBound(v *Version, name, label, word string) *big.Rat {
 	t, stated := v.Terms[name]
-	if !stated || e.named[name] {
+	if !stated {
 		return nil
 	}
 	v.OrderTerms.names = append(v.OrderTerms.names, name)

@@ -42,6 +42,8 @@ func (e *pricer) findUncounted(v *Version) {
 		case e.named[name] || slices.Contains(countedTerms, name) || slices.Contains(v.OrderTerms.names, name):
 		case bearing == notation.GrandTotal:
 			totals = append(totals, name)
+		case bearing == notation.VagueRebate && !e.Facts.NoOrderTerms:
+			costs = append(costs, looseCost{t, v.mostOff(t).Through(rat.Neg)})
 		case bearing == notation.VagueRebate:
 			v.note(t.At, "The term %s, given as %s, is not a plain figure, so nothing was taken off the price.", notation.Quote(name), phrase.TermText(t.Term))
 		case bearing == notation.Either:
@@ -50,6 +52,8 @@ func (e *pricer) findUncounted(v *Version) {
 			costs = append(costs, looseCost{t, e.worth(v, t).Through(func(r *big.Rat) *big.Rat { return rat.Neg(rat.Abs(r)) })})
 		case bearing == notation.Charge, bearing == notation.Insurance && t.isPremium(v.wholeBase()):
 			costs = append(costs, looseCost{t, e.worth(v, t)})
+		default:
+			v.leave(t)
 		}
 	}
 	once, recurring := span.Zero(), span.Zero()
@@ -73,6 +77,39 @@ func (e *pricer) findUncounted(v *Version) {
 	if names != nil && e.ask(v.bid, &v.Doubts, v.costDoubt(names...), "%s", strings.TrimSuffix(all.Text(), ".")) == nil {
 		v.extra, v.running = v.extra.Plus(once), v.running.Plus(recurring)
 	}
+}
+
+// leave keeps a term that is no cost as a passage, unless it is known to be harmless.
+func (v *Version) leave(t looseTerm) {
+	if _, known := notation.TermName(t.name); known || notation.Harmless(t.name, t.Term) {
+		return
+	}
+	value := t.Text
+	if t.Number != nil || t.Bool != nil {
+		value = phrase.TermText(t.Term)
+	}
+	v.unused = append(v.unused, notation.PassageOf(t.name, value, t.At))
+}
+
+// Leftovers returns the passages of a bid. Under a split award any term or key may tie its lots together, so those that nothing uses count too.
+func (m *Matrix) Leftovers(b *Bid) []offer.Passage {
+	if !m.Split() || m.Facts.NoOrderTerms {
+		return b.Unread
+	}
+	return slices.Concat(b.Unread, b.Versions[0].Unused, b.Versions[0].unused)
+}
+
+// mostOff bounds a rebate in words by its figures. With no percentage among them it could be the whole price.
+func (v *Version) mostOff(t looseTerm) span.Span {
+	p := notation.PassageOf(t.name, t.Text, t.At)
+	if p.Percent == nil {
+		return v.wholeBase()
+	}
+	off := v.wholeBase().Times(span.Exactly(rat.Quo(p.Percent.Rat(), rat.Int(100))))
+	if p.Amount != nil {
+		off = off.Or(span.Exactly(p.Amount.Rat()))
+	}
+	return off
 }
 
 // worth returns what a loose term would add to the price, in the bid's currency.

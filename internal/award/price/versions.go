@@ -38,6 +38,8 @@ type Version struct {
 	Open, Untimed    bool
 	Failures, Doubts ask.Reasons
 	OwnNotes         []offer.Note
+	// unused holds the terms that neither the arithmetic nor the case uses, and that are not known to be harmless.
+	unused []offer.Passage
 }
 
 // Points returns what the criteria give the offer.

@@ -40,6 +40,8 @@ type Options struct {
 	// Tabulation asks for every bid in the file rather than for one supplier's.
 	Tabulation bool
 	ListsItems bool
+	// Quantities are those of the listed items, added up.
+	Quantities money.Decimal
 	// Terms are those that the case names, and Suppliers its entries' names.
 	Terms, Suppliers []string
 	// Currencies settle a shared sign such as $. The case's own, which may be empty, comes first.

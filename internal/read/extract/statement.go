@@ -27,6 +27,7 @@ func (f *file) readStatement(b *bid, s statement) error {
 	switch {
 	case s.row.Hidden:
 		b.unread.add(offer.Passage{Text: s.text(), At: s.at, Kind: offer.Hidden, Percent: f.passage(s.text(), s.at, b).Percent, Amount: f.passage(s.text(), s.at, b).Amount})
+	case f.stateOrderTerm(b, s):
 	case s.label == "" && !isFigure:
 		return f.readSentence(b, s, s.value.Text)
 	case s.value.Text == "" || s.value.Text == grid.Uncalculated || fold(s.value.Text) == "":
@@ -41,6 +42,36 @@ func (f *file) readStatement(b *bid, s statement) error {
 		return f.readLabelled(b, s)
 	}
 	return nil
+}
+
+// stateOrderTerm reads "Minimum order: $1,500" or "All or none", and reports whether the statement is one of those and no more.
+// A bound that names no currency may count units. It is read only where that would shut the bid out anyway, and stays a passage too.
+func (f *file) stateOrderTerm(b *bid, s statement) bool {
+	label, value := s.label, notation.Clean(s.value.Text)
+	if label == "" {
+		label, value, _ = strings.Cut(value, ":")
+	}
+	spelling, _ := notation.TermName(label)
+	name := offer.OrderTerms[spelling]
+	if name == "" || s.value.Struck {
+		return false
+	}
+	style := f.hinted(b, s.value.Kind == grid.Number)
+	amount, err := style.Total(value)
+	switch _, answer := notation.Bool(value); {
+	case name == offer.AllOrNone && (answer || s.label == "" && value == ""):
+		value = cmp.Or(value, "yes")
+	case name != offer.MinimumOrder && name != offer.MaximumOrder, err != nil, amount.Percent, amount.Value.Sign() < 0:
+		return false
+	case !amount.Money:
+		if b.unread.add(offer.Passage{Text: s.text(), At: s.at}); name == offer.MaximumOrder || !f.ListsItems || amount.Value.Cmp(f.Quantities) <= 0 {
+			return !slices.Contains(f.Terms, spelling)
+		}
+	}
+	if slices.Contains(f.Terms, spelling) && style.Set(&b.stated, spelling, value, s.at) != nil {
+		return false
+	}
+	return style.Set(&b.stated, name, value, s.at) == nil
 }
 
 func (f *file) addAmount(b *bid, s statement, value plaintext.Figure) error {

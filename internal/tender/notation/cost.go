@@ -58,7 +58,7 @@ const (
 	Charge              // it may be added
 	Rebate              // it may be taken off
 	Either              // a fee_rebate, or a credit_card_fee
-	VagueRebate         // a rebate with digits that are no plain figure
+	VagueRebate         // a rebate in words
 	Insurance           // a premium or a sum insured, which only its size tells apart
 )
 
@@ -81,7 +81,7 @@ func CostOf(name string, t offer.Term) Cost {
 		c.Bearing = GrandTotal
 	case t.Bool != nil && t.Number == nil, words.measure(), t.Number != nil && t.Number.Sign() == 0:
 	case rebate && t.Number == nil:
-		if strings.ContainsAny(t.Text, "123456789") {
+		if strings.ContainsAny(t.Text, "123456789") || !words.mention("|credit|") && !isNothing(t.Text) {
 			c.Bearing = VagueRebate
 		}
 	case rebate && fee:
@@ -89,7 +89,7 @@ func CostOf(name string, t offer.Term) Cost {
 	case rebate:
 		c.Bearing = Rebate
 	case t.Number == nil:
-		if fee && !Free(t.Text) && !NoBid(t.Text) && Words(t.Text) != "none" {
+		if fee && !isNothing(t.Text) {
 			c.Bearing = Charge
 		}
 	default:
@@ -97,6 +97,8 @@ func CostOf(name string, t offer.Term) Cost {
 	}
 	return c
 }
+
+func isNothing(text string) bool { return Free(text) || NoBid(text) || Words(text) == "none" }
 
 type nameWords []string
 

@@ -67,6 +67,8 @@ type Offer struct {
 	OpenScope *Note `json:"open_scope,omitempty"`
 	// Unread is what the file holds about this bid besides.
 	Unread []Passage `json:"unread,omitempty"`
+	// Unused holds the keys of a proposal that are no term and no part of a line. Only a split award asks about them.
+	Unused []Passage `json:"unused,omitempty"`
 	// Notes are the reader's remarks, such as a total that disagrees with its own parts.
 	Notes []Note `json:"notes,omitempty"`
 }

@@ -12,6 +12,13 @@ const (
 	Rebates = "rebates"
 )
 
+// OrderTerms gives the term about the order that each spelling stands for.
+var OrderTerms = map[string]string{
+	MinimumOrder: MinimumOrder, "min_order": MinimumOrder, "minimum_order_value": MinimumOrder, "min_order_value": MinimumOrder,
+	MaximumOrder: MaximumOrder, "max_order": MaximumOrder, "maximum_order_value": MaximumOrder, "max_order_value": MaximumOrder,
+	AllOrNone: AllOrNone, "all_or_nothing": AllOrNone, Capacity: Capacity, Rebates: Rebates,
+}
+
 // MaxRebates is the most steps that one supplier's rebates may have.
 const MaxRebates = 20
 

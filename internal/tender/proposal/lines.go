@@ -3,6 +3,7 @@ package proposal
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -83,8 +84,9 @@ func harmless(key string, n *syntax.Node, known []string) bool {
 // skuKeys are those under which a supplier gives its own number for the goods.
 var skuKeys = []string{"sku", "part", "part_no", "part_number", "article_no", "article_number", "product_code", "catalog_no", "mpn"}
 
-func (d *Decoder) line(n *syntax.Node) offer.Line {
+func (d *Decoder) line(o *offer.Offer, n *syntax.Node) offer.Line {
 	f := d.fields(n, "a line", LineKeys)
+	used := slices.Collect(maps.Values(f))
 	text := func(key string) string {
 		d.Scalar(f[key])
 		return f[key].String()
@@ -97,6 +99,9 @@ func (d *Decoder) line(n *syntax.Node) offer.Line {
 	for _, entry := range n.Entries() {
 		if line.SKU == "" && entry.IsScalar() && slices.Contains(skuKeys, fold(entry.Key)) {
 			line.SKU = entry.String()
+		}
+		if !slices.Contains(used, entry) {
+			d.leave(o, entry.Key, entry)
 		}
 	}
 	if line.Per != nil && line.Per.Sign() <= 0 {

@@ -11,19 +11,12 @@ import (
 	"github.com/bidproof/bidproof/internal/tender/syntax"
 )
 
-// orderTerms gives the term that each spelling stands for. A term under another name would bind nobody.
-var orderTerms = map[string]string{
-	offer.MinimumOrder: offer.MinimumOrder, "min_order": offer.MinimumOrder, "minimum_order_value": offer.MinimumOrder, "min_order_value": offer.MinimumOrder,
-	offer.MaximumOrder: offer.MaximumOrder, "max_order": offer.MaximumOrder, "maximum_order_value": offer.MaximumOrder, "max_order_value": offer.MaximumOrder,
-	offer.AllOrNone: offer.AllOrNone, "all_or_nothing": offer.AllOrNone, offer.Capacity: offer.Capacity, offer.Rebates: offer.Rebates,
-}
-
-// orderTerm returns the term about the order that a name stands for, or "". A name that the case uses is the case's own.
+// orderTerm returns the term about the order that a name stands for, or "". A capacity that the case names is that of the goods.
 func (d *Decoder) orderTerm(name string) string {
-	if slices.Contains(d.Named, name) {
+	if name == offer.Capacity && slices.Contains(d.Named, name) {
 		return ""
 	}
-	return orderTerms[name]
+	return offer.OrderTerms[name]
 }
 
 // bound reads a term that limits the order. Words stay as they are, for the award to ask about.

@@ -84,6 +84,7 @@ func (d *Decoder) File(root *syntax.Node) *offer.Offer {
 			}
 			parts[key] = n
 		case isWording(key), !n.IsScalar() && known && !holdsFigure(n):
+			d.leave(o, n.Key, n)
 		case known || slices.Contains(d.Named, canonical) || d.orderTerm(canonical) != "":
 			stated = append(stated, n)
 		case distance <= 1+len(nearest)/8 && (len(nearest) > 5 || holdsFigure(n)):
@@ -92,6 +93,8 @@ func (d *Decoder) File(root *syntax.Node) *offer.Offer {
 			stated = append(stated, n)
 		case holdsCost(n):
 			d.Addf(n, "%s holds amounts that would not be counted; move them under terms or lines, or under notes if they are no part of the bid", notation.Quote(n.Key))
+		default:
+			d.leave(o, n.Key, n)
 		}
 	}
 	if d.Scalar(parts["id"]) {
@@ -105,6 +108,28 @@ func (d *Decoder) File(root *syntax.Node) *offer.Offer {
 		d.Addf(root, "the proposal states no terms and no lines; give its price under terms, as in {price: 1250.50}")
 	}
 	return o
+}
+
+// leave keeps each value under a key that plays no part, unless it is known to be harmless. name is the path to it.
+func (d *Decoder) leave(o *offer.Offer, name string, n *syntax.Node) {
+	const most, longest = 200, 600
+	text := notation.Clean(n.Text)
+	switch {
+	case len(o.Unused) > most:
+	case !n.IsScalar():
+		for _, child := range n.Children {
+			d.leave(o, strings.TrimSpace(fmt.Sprintf("%.100s %s", name, child.Key)), child)
+		}
+	case text == "" || notation.Harmless(name, offer.Term{Text: text}):
+	case len(o.Unused) == most:
+		o.Unused = append(o.Unused, offer.Passage{Text: "(and further keys: read the file itself)", At: n.At()})
+	default:
+		p := notation.PassageOf(name, text, n.At())
+		p.Text = fmt.Sprintf("%.*s", longest, p.Text)
+		if !slices.ContainsFunc(o.Unused, func(other offer.Passage) bool { return other.Text == p.Text }) {
+			o.Unused = append(o.Unused, p)
+		}
+	}
 }
 
 func holdsFigure(n *syntax.Node) bool {
@@ -139,7 +164,7 @@ func (d Decoder) Fill(o *offer.Offer, stated []*syntax.Node, terms, lines *synta
 	if d.Is(lines, syntax.List) {
 		for _, n := range lines.Items() {
 			if d.Is(n, syntax.Map) {
-				o.Lines = append(o.Lines, d.line(n))
+				o.Lines = append(o.Lines, d.line(o, n))
 			}
 		}
 	}

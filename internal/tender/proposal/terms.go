@@ -59,6 +59,9 @@ func (d *Decoder) term(o *offer.Offer, name string, n *syntax.Node) {
 		d.rebates(o, n)
 	case order != "" && order != offer.Rebates && n.IsScalar():
 		d.bound(o, order, n)
+		if t, stated := o.Terms[order]; stated && slices.Contains(d.Named, canonical) {
+			o.Terms[canonical] = t // The case tests it under this spelling.
+		}
 	case order == "" && !known && d.slipOf(canonical) != "":
 		d.Addf(n, "unknown term %s; did you mean %s?", notation.Quote(name), d.slipOf(canonical))
 	case canonical == "lines" && n.Kind == syntax.List:
