@@ -227,7 +227,8 @@ func (x *lexicon) read(text string) label {
 	}
 	for words := strings.Fields(notation.Words(strings.ReplaceAll(text, "&", " and "))); len(words) > 0; {
 		n := min(len(words), x.longest)
-		for ; n > 0 && !x.take(&l, strings.Join(words[:n], "")); n-- {
+		for n > 0 && !x.take(&l, strings.Join(words[:n], "")) {
+			n--
 		}
 		switch word := words[0]; {
 		case n > 0, x.own[word], l.names[supplier] != "" && vocabulary.EndsInLegalForm("Firm "+word):
