@@ -84,3 +84,18 @@ func TestAMarkedOrMistypedFigureKeepsTheNameThatWrapsAroundIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAFewDrawnSpacesDoNotPartTheWordsOfASentence(t *testing.T) {
+	const sentence = "Assembly on site is charged extra"
+	page, x := layout.Page{Number: 1}, 0.0
+	for i, r := range sentence {
+		width := map[bool]float64{false: 6, true: 3}[r == ' ']
+		if r != ' ' || i == len("Assembly") {
+			page.Glyphs = append(page.Glyphs, layout.Glyph{Box: layout.Box{Left: x, Right: x + width, Bottom: 11}, Rune: r})
+		}
+		x += width
+	}
+	if s, err := layout.Sheet([]layout.Page{page}); err != nil || s.Rows[0].Cells[0].Text != sentence {
+		t.Errorf("%+v, %v", s.Rows, err)
+	}
+}

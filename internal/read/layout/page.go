@@ -127,6 +127,8 @@ const (
 	touching = 0.13
 	// digitGap is the widest space within a number.
 	digitGap = 0.26
+	// spaceGap is the widest plain space of a proportional font.
+	spaceGap = 0.35
 	// wordGap is the widest space within a phrase, and sentenceGap within justified prose.
 	wordGap, sentenceGap = 0.62, 1.0
 	// leading is the most that one line of a cell or paragraph stands below another.
@@ -136,8 +138,7 @@ const (
 // phrases cuts a page's glyphs at each gap that is no plain space.
 func (p *Page) phrases() []phrase {
 	upright := slices.DeleteFunc(slices.Clone(p.Rules), func(r Box) bool { return r.Right-r.Left > r.Bottom-r.Top })
-	// Where spaces are drawn, a gap without one is the edge of a cell. Some typesetters draw none.
-	drawsSpaces := slices.ContainsFunc(p.Glyphs, func(g Glyph) bool { return g.Rune == ' ' })
+	drawsSpaces := p.drawsSpaces() // if so, a gap without one is the edge of a cell
 	var all []phrase
 	var text []rune
 	var now phrase
@@ -178,6 +179,22 @@ func (p *Page) phrases() []phrase {
 	}
 	flush()
 	return all
+}
+
+// drawsSpaces reports whether most spaces between words are glyphs. Some typesetters draw none, and of a page
+// that a browser printed letter by letter PDFium keeps only a few.
+func (p *Page) drawsSpaces() bool {
+	drawn, bare := 0, 0
+	for i := 1; i < len(p.Glyphs); i++ {
+		last, g := p.Glyphs[i-1], p.Glyphs[i]
+		switch gap := (g.Left - last.Right) / max(g.Bottom-g.Top, 0.01); {
+		case g.Rune == ' ':
+			drawn++
+		case unicode.IsLetter(last.Rune) && unicode.IsLetter(g.Rune) && gap > 1.5*touching && gap < spaceGap:
+			bare++
+		}
+	}
+	return drawn > bare
 }
 
 // filledIn reports whether anything is written on a form's run of underscores.
