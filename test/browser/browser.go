@@ -3,6 +3,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -125,10 +126,22 @@ func (b *Tab) URL() string {
 	return get(b, chromedp.Location())
 }
 
-// Text waits for an element, and returns its text with single spaces.
+// Text waits for a whole page that has the element, also across a refresh, and returns its text with single spaces.
 func (b *Tab) Text(selector string) string {
 	b.t.Helper()
-	return strings.Join(strings.Fields(get(b, chromedp.TextContent(chromedp.CSS(selector)))), " ")
+	find := fmt.Sprintf(`[...document.querySelectorAll(%q)].slice(0, 1).filter(() => document.readyState == "complete").map(e => e.textContent)`, selector)
+	for {
+		// A page that is replaced meanwhile gives an error.
+		found, err := chromedp.Run(b.Context, chromedp.Evaluate[[]string](find))
+		if len(found) > 0 {
+			return strings.Join(strings.Fields(found[0]), " ")
+		}
+		select {
+		case <-b.Context.Done():
+			b.t.Fatalf("no page came to have %s: %v", selector, err)
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
 }
 
 // Reads demands each of wants in an element's Text.

@@ -108,7 +108,8 @@ var printedCommand = regexp.MustCompile(`(?m)^  bidproof (answer \S+ \w+)=ANSWER
 
 func TestTheAdviceForEveryDoubtLeadsToAnAwardThatVerifies(t *testing.T) {
 	for _, info := range award.Codes {
-		if info.Kind != award.KindReview {
+		// A real search takes too long to reach its bound, so TestLimitsAndOrderTerms follows that advice.
+		if info.Kind != award.KindReview || info.Code == award.NotProvenBest {
 			continue
 		}
 		if advice[info.Code].ways == nil {

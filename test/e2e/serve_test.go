@@ -54,7 +54,7 @@ func serve(t *testing.T, home string, args ...string) func(path, want string) {
 func TestServeHearsOfRunsAndDecisionsFromTheCommandLine(t *testing.T) {
 	home, store := t.TempDir(), t.TempDir()
 	shows := serve(t, home, "--store", store)
-	shows("/", "No runs yet")
+	shows("/runs", "No runs yet")
 	var result run.Result
 	line, err := inHome(home, "run", "--json", "--out", store, "../../examples/workstations").Output()
 	if err != nil || json.Unmarshal(line, &result) != nil {

@@ -65,6 +65,8 @@ func literal(e ast.Node) (string, bool) {
 // prose tells a message from a list of names, a pattern or a query.
 var prose = regexp.MustCompile(`(?i)(?:^| )(?:the|a|an|it|is|to|with|as|this|that|in|for|or|and|of) [^ ]`)
 
+var sql = regexp.MustCompile(`^(?:SELECT|INSERT) `)
+
 func walk(t *testing.T, suffix string, visit func(name string)) {
 	for _, dir := range shown {
 		if err := filepath.WalkDir(root+dir, func(name string, _ fs.DirEntry, err error) error {
@@ -90,7 +92,7 @@ func TestNoMessageNamesAFlagACommandOrAKey(t *testing.T) {
 		}
 		ast.Inspect(file, func(n ast.Node) bool {
 			text, ok := literal(n)
-			if ok && prose.MatchString(text) {
+			if ok && prose.MatchString(text) && !sql.MatchString(text) {
 				if messages++; len(named(text)) > 0 {
 					t.Errorf("%s: %q names %q; say it in a buyer's words, and put the name after them as (`name`)", files.Position(n.Pos()), text, named(text))
 				}

@@ -123,7 +123,7 @@ func (s *sharing) allocate() (*joint, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.solution, j.Allocation.Proven = x, x.Proven
+	j.solution, j.Proven = x, x.Proven
 	if s.unproven(x) {
 		s.askAboutProof(j, x)
 	}

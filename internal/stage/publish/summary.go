@@ -11,8 +11,8 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
-	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/report/memo"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // summarize takes a nil comparison for a run that has none to publish.

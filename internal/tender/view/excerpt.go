@@ -67,7 +67,7 @@ type ShownRow struct {
 	Cells   []ShownCell `json:"cells"`
 }
 
-// A ShownCell's text is Text, Mark and Rest in a row.
+// A ShownCell is a cell whose text is Text, Mark and Rest in a row.
 type ShownCell struct {
 	Text   string `json:"text,omitempty"`
 	Mark   string `json:"mark,omitempty"`

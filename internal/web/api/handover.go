@@ -196,7 +196,7 @@ func (s *Service) give(w http.ResponseWriter, r *http.Request, h handing, name, 
 	file := &attached{ResponseWriter: w, name: name, mediaType: mediaType}
 	err := write(file)
 	if err != nil && file.begun {
-		s.Explain(r.Context(), err) // for the log
+		_ = s.Explain(r.Context(), err) // for the log
 		panic(http.ErrAbortHandler)
 	}
 	return err

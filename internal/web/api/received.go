@@ -52,7 +52,7 @@ func (s *Service) receive(w http.ResponseWriter, r *http.Request, account run.Te
 	}
 	for n, room := 0, int64(MaxFields); err == nil; n++ {
 		part, partErr := parts.NextPart()
-		if partErr == io.EOF { //nolint:errorlint // A wrapped EOF is a form that was cut short.
+		if partErr == io.EOF { // A wrapped EOF is a form that was cut short.
 			return f, nil
 		} else if err = partErr; err != nil {
 			break

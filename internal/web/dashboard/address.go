@@ -1,8 +1,9 @@
 package dashboard
 
 import (
-	"github.com/bidproof/bidproof/internal/record/run"
 	"net"
+
+	"github.com/bidproof/bidproof/internal/record/run"
 )
 
 // CheckAddress refuses a server that others could reach with no token.

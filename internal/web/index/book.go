@@ -39,7 +39,10 @@ func (s Shelf) locked(yield func(*Book) bool) {
 		defer b.mu.Unlock()
 		return yield(b)
 	}
-	for i := 0; i < len(s) && visit(s[i]); i++ {
+	for _, b := range s {
+		if !visit(b) {
+			return
+		}
 	}
 }
 

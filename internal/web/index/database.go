@@ -81,7 +81,10 @@ func (d *database) rows(query string, args ...any) iter.Seq[*sqlite3.Stmt] {
 		for i, arg := range args {
 			check(bind(s, i+1, reflect.ValueOf(arg)))
 		}
-		for s.Step() && yield(s) {
+		for s.Step() {
+			if !yield(s) {
+				break
+			}
 		}
 		check(s.Err())
 	}
