@@ -45,6 +45,9 @@ func Verify(ctx context.Context, file io.ReaderAt, size int64, trusted []attest.
 	if err := c.holdAgainstList(ctx, archive); err != nil {
 		return nil, err
 	}
+	if err := oneReading(file, size, archive); err != nil {
+		return nil, err
+	}
 	p := &Verified{List: c.Predicate, KeyID: key.ID(), Dir: audit.Dir{Store: c, Key: runDir(c.Predicate.RunID)}}
 	for i, id := range append([]run.ID{p.RunID}, p.Replaced...) {
 		check := audit.Intact

@@ -71,6 +71,7 @@ type member struct {
 	mode fs.FileMode
 	// claims, if set, is the size that the member declares.
 	claims uint64
+	extra  string
 }
 
 func unzip(file []byte) (all []member) {
@@ -84,7 +85,7 @@ func rezip(members []member, more ...member) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for _, m := range slices.Concat(members, more) {
-		header, create := &zip.FileHeader{Name: m.name}, archive.CreateHeader
+		header, create := &zip.FileHeader{Name: m.name, Extra: []byte(m.extra)}, archive.CreateHeader
 		if header.SetMode(m.mode | 0o600); m.claims > 0 {
 			header.UncompressedSize64, header.CompressedSize64, create = m.claims, uint64(len(m.data)), archive.CreateRaw
 		}
@@ -145,6 +146,18 @@ func TestAHostilePackIsRefusedUnread(t *testing.T) {
 	f.refuses("one that goes on", rezip(members[1:], member{name: members[0].name, data: make([]byte, 10*size), claims: size}), "is damaged")
 	f.refuses("cut short", file[:len(file)-30], "cut short")
 	f.refuses("empty", nil, "not a pack")
+}
+
+func TestAPackThatAnotherProgramWouldUnpackDifferentlyFails(t *testing.T) {
+	f := newFixture(t)
+	file := f.pack(localtest.Publish(t, f.runner, localtest.Workstations()), f.runner.Signer, false)
+	members, other := unzip(file), rezip(nil, member{name: "x"})
+	first := members[0]
+	f.refuses("a header's name", bytes.Replace(file, []byte(first.name), []byte("X"+first.name[1:]), 1), "as another file")
+	first.extra = "up\x06\x00\x01CRC!x"
+	f.refuses("a second name", rezip(members[1:], first), "as another file")
+	f.refuses("an archive before it", slices.Concat(other, file), "before, between or after")
+	f.refuses("bytes after it", slices.Concat(file, []byte("more")), "before, between or after")
 }
 
 func TestATabulationOfOtherContractsCanBeLeftOut(t *testing.T) {
