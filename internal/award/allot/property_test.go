@@ -75,11 +75,13 @@ func check(t *testing.T, e event) (kind string) {
 		return "tie"
 	case len(resolutions) > 1:
 		return checkDoubts(t, resolutions, c, level)
+	case e.hasUnscored() && len(c.Review) == 1 && c.Review[0].Code == award.UncountedCost:
+		return "points that leave out freight or a rebate"
 	case level == nil:
 		checkConflict(t, trials, c)
 		return "conflict"
 	case c.Status != award.Recommended || !c.Total.Equal(*c.Allocation.Total):
-		t.Errorf("got %s at %v: %v", c.Status, c.Total, c.Review)
+		t.Fatalf("got %s at %v: %v", c.Status, c.Total, c.Review)
 	}
 	checkCosts(t, e, c, level[0])
 	if len(level) == 1 {
@@ -95,6 +97,11 @@ func check(t *testing.T, e event) (kind string) {
 		t.Errorf("%v does not favour those listed first, among %v", got, level)
 	}
 	return "tie by rule"
+}
+
+// hasUnscored reports whether a part of what is paid earns no points, so that the allocation with the most may be asked about.
+func (e event) hasUnscored() bool {
+	return e.weighted && slices.ContainsFunc(e.bidders, func(b bidder) bool { return !b.out && (b.freight > 0 || b.rebates != nil) })
 }
 
 func leaders(c *award.Comparison) (winners []int) {
@@ -159,7 +166,8 @@ func checkScenarios(t *testing.T, e event, c *award.Comparison) {
 		} else if len(level) > 1 && e.ties == "review" {
 			status = award.NeedsReview
 		}
-		if got.Status != status && len(e.resolutions()) == 1 || (level == nil) != (got.Total == nil) ||
+		mayAsk := len(e.resolutions()) > 1 || variant.hasUnscored() && got.Status == award.NeedsReview
+		if got.Status != status && !mayAsk || (level == nil) != (got.Total == nil) ||
 			level != nil && !slices.ContainsFunc(level, func(best trial) bool { return money(best.total) == got.Total.String() }) {
 			t.Errorf("scenario %s is %s at %v, want %s and one of %v", got.ID, got.Status, got.Total, status, level)
 		}
