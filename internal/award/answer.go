@@ -43,6 +43,8 @@ type Reply struct {
 	Percent bool
 	// Items are those that an item answer names.
 	Items []string
+	// amount is set where the value may be a sum of money.
+	amount bool
 }
 
 // Is reports whether a question was answered, and in one way.
@@ -103,6 +105,7 @@ func (q *Question) Parse(typed string) *Reply {
 	}
 	for _, o := range q.Options {
 		if kind, word, _ := strings.Cut(o.Answer, ":"); kind == a.kind && a.fits(word, numeric, q) {
+			a.amount = kind == AddToPrice && !a.Percent || word == AnAmount || word == ANumber && q.Code == TermsMismatch
 			return a
 		}
 	}

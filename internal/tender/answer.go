@@ -11,4 +11,7 @@ type Answer struct {
 	By     string    `json:"by"`
 	Reason string    `json:"reason,omitempty"`
 	Given  time.Time `json:"given"`
+	// Meant is a digest of what the answer's value stood for when it was given: an amount's currency and tax basis,
+	// or the items that it names. The answer lapses when that changes.
+	Meant string `json:"meant,omitempty"`
 }

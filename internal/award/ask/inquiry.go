@@ -16,6 +16,8 @@ type Inquiry struct {
 	// Split and basis say whether the award is split and how its prices are counted, for wording the options.
 	Split bool
 	Basis string
+	// Frame is what an answer would mean in this round.
+	Frame award.Frame
 	// given is by question, oldest first.
 	given map[string][]tender.Answer
 	// met lists the questions that had an answer, and answers holds those in the same order.
@@ -55,6 +57,10 @@ func (in *Inquiry) Answer(q award.Question, d Doubt, suppliers ...string) *award
 		a := q.Parse(given.Answer)
 		if a == nil {
 			continue
+		}
+		// One that an earlier round met stays met. One that has lapsed does not bring back those that it replaced.
+		if _, met := in.met.index[q.ID]; !met && given.Meant != "" && given.Meant != in.Frame.Meaning(a) {
+			return nil
 		}
 		a.Answer = given
 		if in.met.Add(q) == len(in.answers) {

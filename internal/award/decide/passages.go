@@ -9,7 +9,6 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
 	"github.com/bidproof/bidproof/internal/award/catalog"
-	"github.com/bidproof/bidproof/internal/award/match"
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/award/price"
 	"github.com/bidproof/bidproof/internal/tender"
@@ -25,6 +24,8 @@ type leftover struct {
 	question string
 	// difference is set where the passage is a line of the bid beside what it is compared with.
 	difference *catalog.Difference
+	// about is what an answer about that difference is bound to.
+	about string
 }
 
 // harmless reports whether a passage needs no question, whoever leads.
@@ -251,7 +252,7 @@ func (e *judge) linePassages(b *price.Bid) (all []*leftover) {
 		if !b.IsPassage(d) {
 			continue
 		}
-		p := &leftover{Passage: offer.Passage{Text: e.SideBySide(d)}, owner: b, fate: award.FateBehind, difference: &d}
+		p := &leftover{Passage: offer.Passage{Text: e.SideBySide(d)}, owner: b, fate: award.FateBehind, difference: &d, about: e.AboutDifference(d)}
 		if d.Line != nil {
 			p.At = d.Line.At
 		}
@@ -272,7 +273,7 @@ func (p *leftover) mayTie() bool {
 // words is what an answer about a passage is bound to.
 func (p *leftover) words() string {
 	if p.difference != nil {
-		return match.OwnSide(*p.difference)
+		return p.about
 	}
 	return phrase.SameWords(p.Text)
 }

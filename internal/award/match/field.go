@@ -80,6 +80,7 @@ func (e *Field) lineUp() (*Field, error) {
 		e.Catalog.Seal()
 	}
 	e.Inquiry.Split, e.Inquiry.Basis = e.Split(), e.basisWords()
+	e.Inquiry.Frame = award.Frame{Currency: e.Currency, TaxBasis: e.TaxBasis, Items: e.Catalog.Items}
 	return e, nil
 }
 

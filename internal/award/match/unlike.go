@@ -42,8 +42,22 @@ func (e *Field) SideBySide(d catalog.Difference) string {
 	return phrase.LineQuote(d.Line) + " | " + ItemQuote(&e.Catalog.Items[d.Item])
 }
 
-// OwnSide is what an answer about a difference is bound to. It is the bid's own side, so that the answer outlives a change of rivals.
-func OwnSide(d catalog.Difference) string {
+// AboutItems is what an answer about some of the case's items is bound to. Items that were drawn from the bids bind nothing.
+func (e *Field) AboutItems(items ...int) (about string) {
+	for _, item := range items {
+		if !e.Catalog.Derived && item != catalog.NoItem {
+			about += " for " + award.AboutItem(&e.Catalog.Items[item])
+		}
+	}
+	return about
+}
+
+// AboutDifference is what an answer about a difference is bound to: the bid's own side and the case's item, so that it outlives a change of rivals.
+func (e *Field) AboutDifference(d catalog.Difference) string {
+	return ownSide(d) + e.AboutItems(d.Item)
+}
+
+func ownSide(d catalog.Difference) string {
 	switch {
 	case d.Line == nil:
 		return "no line for " + phrase.SameWords(phrase.LineQuote(d.Other))

@@ -140,6 +140,6 @@ func (e *pricer) itemDoubt(v *Version, code award.Code, index int, lines []int, 
 			d.Quotes = append(d.Quotes, v.bid.Quote(phrase.LineQuote(l)+": "+phrase.LineText(*l), l.At)...)
 		}
 	}
-	d.About, d.MoreQuotes = award.Digest(slices.Sorted(slices.Values(about))...), len(lines)-len(d.Quotes)
+	d.About, d.MoreQuotes = award.Digest(slices.Sorted(slices.Values(about))...)+e.AboutItems(index), len(lines)-len(d.Quotes)
 	return d
 }

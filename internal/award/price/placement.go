@@ -78,7 +78,7 @@ func (e *pricer) reworded(l *offer.Line, item int) bool {
 }
 
 func (e *pricer) aboutMatch(l *offer.Line, items []int) string {
-	return phrase.AboutLine(l) + fmt.Sprintf(" for %q", e.idsOf(items))
+	return phrase.AboutLine(l) + fmt.Sprintf(" for %q", e.idsOf(items)) + e.AboutItems(items...)
 }
 
 // quoted says how a line came by its item, or by none. It is nil where there is nothing to say.
@@ -134,7 +134,7 @@ func (e *pricer) give(v *Version, p *placement, line int, items []int) {
 
 // lineDoubt is a doubt about what a line is for, which item:ITEM can settle.
 func (e *pricer) lineDoubt(v *Version, code award.Code, l *offer.Line, m catalog.Matching, likeliest []int) ask.Doubt {
-	d := ask.Doubt{Code: code, About: phrase.AboutLine(l), Quotes: v.bid.Quote(phrase.LineQuote(l)+": "+phrase.LineText(*l), l.At)}
+	d := ask.Doubt{Code: code, About: phrase.AboutLine(l) + e.AboutItems(likeliest...), Quotes: v.bid.Quote(phrase.LineQuote(l)+": "+phrase.LineText(*l), l.At)}
 	if e.Catalog.Derived {
 		return d
 	}

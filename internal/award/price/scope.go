@@ -6,7 +6,6 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
 	"github.com/bidproof/bidproof/internal/award/catalog"
-	"github.com/bidproof/bidproof/internal/award/match"
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/money/rat"
 	"github.com/bidproof/bidproof/internal/money/span"
@@ -76,7 +75,7 @@ func (e *pricer) describe(b *Bid, differences []catalog.Difference, d *ask.Doubt
 		if x.Kind == catalog.Lacking && x.Other != nil {
 			line = x.Other
 		}
-		if about = append(about, match.OwnSide(x)); len(about) == 1 {
+		if about = append(about, e.AboutDifference(x)); len(about) == 1 {
 			at = own
 		}
 		if len(d.Quotes) == ask.MostQuotes/2 {
