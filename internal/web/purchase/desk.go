@@ -56,6 +56,12 @@ func (d Desk) batchKey(batch run.ID) string {
 
 func keyOf(revision int, suffix string) string { return fmt.Sprintf("%08d.%s", revision, suffix) }
 
+// cameWith reports whether two files were stored by one revision.
+func (f *File) cameWith(other *File) bool {
+	own, _, _ := strings.Cut(f.Key, ".")
+	return strings.HasPrefix(other.Key, own+".")
+}
+
 // Get returns the last revision.
 func (d Desk) Get(ctx context.Context, id run.ID) (*Purchase, error) {
 	for range maxTries {

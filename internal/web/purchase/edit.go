@@ -260,11 +260,12 @@ func (e *Edit) finish() error {
 		return refusal("the purchase's rules would pass the limit of %d MiB; split it into two purchases", maxCase>>20)
 	}
 	e.adopt()
+	e.seal()
 	var unread []*File
 	for _, entry := range e.Entries() {
 		switch {
 		case entry.File == nil:
-		case entry.Use == Supporting || e.TwoEnvelopes():
+		case entry.Use == Supporting || e.TwoEnvelopes() || entry.File.Sealed:
 			entry.File.Found = nil
 		case entry.Use != Unused && entry.File.Found == nil:
 			unread = append(unread, entry.File)

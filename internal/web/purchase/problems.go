@@ -2,6 +2,8 @@ package purchase
 
 import (
 	"fmt"
+	"path"
+	"regexp"
 	"strings"
 )
 
@@ -17,8 +19,13 @@ type Problem struct {
 func (p *Purchase) Problems() []Problem {
 	all := []Problem{}
 	for _, e := range p.Entries() {
-		if e.File == nil {
+		switch {
+		case e.File == nil:
 			all = append(all, Problem{At: e.At, Message: e.Name + " is missing; add the file, or remove it from the list"})
+		case p.breaksSeal(e):
+			all = append(all, Problem{At: e.At, Message: e.Name + " was sealed as a price; keep two envelopes, or remove the file and add it again"})
+		case p.mayRevise(e):
+			all = append(all, Problem{At: e.At, Message: e.Name + " came under another file's name, and names no supplier; name its supplier, or if it is a revision, remove the earlier file"})
 		}
 	}
 	_, found := p.Case.review()
@@ -35,6 +42,20 @@ func (p *Purchase) Problems() []Problem {
 		all = append(all, Problem{Message: fmt.Sprintf("%s holds %d contracts, and rules are for one; choose its contract, or clear the rules", p.Table(), n)})
 	}
 	return all
+}
+
+// numbered matches what FreeName adds.
+var numbered = regexp.MustCompile(` \(\d+\)(\.\w+)$`)
+
+// mayRevise reports whether a quotation came after another of the same name, and nothing tells them apart.
+func (p *Purchase) mayRevise(e Entry) bool {
+	first, at := numbered.ReplaceAllString(e.Name, "$1"), path.Dir(e.At)
+	if e.Use != Quotation || first == e.Name {
+		return false
+	}
+	earlier := p.entry(first)
+	return earlier.Use == Quotation && earlier.File != nil && !earlier.File.cameWith(e.File) &&
+		p.found(e.Name).Supplier == "" && !p.Case.Has(at+"/name") && !p.Case.Has(at+"/id")
 }
 
 // Err returns the problems, one a line, or nil.

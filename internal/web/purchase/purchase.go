@@ -46,6 +46,8 @@ type File struct {
 	Size   int    `json:"size"`
 	SHA256 string `json:"sha256"`
 	Key    string `json:"key,omitempty"`
+	// Sealed is set once it has been a price under two envelopes, and outlasts that rule.
+	Sealed bool `json:"sealed,omitempty"`
 	// Found is nil for a file that no reader was given.
 	Found *Finding `json:"found,omitempty"`
 }

@@ -15,7 +15,29 @@ func (p *Purchase) TwoEnvelopes() bool {
 
 // Sealed reports whether a file may hold a sealed price. It is then neither read nor given out.
 func (p *Purchase) Sealed(name string) bool {
-	return p.TwoEnvelopes() && p.entry(name).Use != Supporting
+	entry := p.entry(name)
+	return entry.File != nil && entry.File.Sealed || p.TwoEnvelopes() && entry.Use != Supporting
+}
+
+// seal marks each price file, so that no later change to the rules opens it.
+func (p *Purchase) seal() {
+	if !p.TwoEnvelopes() {
+		return
+	}
+	for _, entry := range p.Entries() {
+		if entry.Use == Quotation && entry.File != nil {
+			entry.File.Sealed = true
+		}
+	}
+}
+
+// breaksSeal reports whether a run would read or copy a sealed file.
+func (p *Purchase) breaksSeal(e Entry) bool {
+	if !e.File.Sealed || e.Use == Unused {
+		return false
+	}
+	namesIt := func(at string) bool { return p.fileAt(at) == e.Name }
+	return !p.TwoEnvelopes() || e.Use != Quotation || slices.ContainsFunc(p.supporting(), namesIt)
 }
 
 // Withheld reports whether the purchase has only the digest of a price file. Sending the file again gives it the bytes.

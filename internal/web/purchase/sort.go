@@ -113,17 +113,21 @@ func (e *Edit) survey(files []*File) {
 	}
 	var readers errgroup.Group
 	readers.SetLimit(parallelReaders)
-	for _, f := range files {
+	found := make([]*Finding, len(files))
+	for i, f := range files {
 		readers.Go(func() error {
 			if read, err := e.inspect(f.Name); err == nil {
-				f.Found = findingOf(read)
+				found[i] = findingOf(read)
 			} else if isRefusal(err) {
-				f.Found = &Finding{Failure: err.Error()}
+				found[i] = &Finding{Failure: err.Error()}
 			}
 			return nil
 		})
 	}
 	_ = readers.Wait() // none fails
+	for i, f := range files {
+		f.Found = found[i]
+	}
 }
 
 func (e *Edit) inspect(name string) (*offer.File, error) {
@@ -131,9 +135,19 @@ func (e *Edit) inspect(name string) (*offer.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// One file among several, or one that was said to be a quotation, most likely is one.
-	quotation := name != e.Table() && (e.Case.Len("suppliers") > 0 || len(e.Files) > 1)
-	return e.desk.Reader(e.ctx, e.Tenant, name, data, quotation)
+	read := func(quotation bool) (*offer.File, error) {
+		return e.desk.Reader(e.ctx, e.Tenant, name, data, quotation)
+	}
+	if e.entry(name).Use == Quotation {
+		return read(true)
+	}
+	// One file among several most likely is a quotation, unless it holds several bids.
+	found, err := read(false)
+	severalBids := func(t offer.Tabulation) bool { return len(t.Offers) > 1 }
+	if err == nil && name != e.Table() && e.Case.Len("suppliers")+len(e.spare()) > 1 && found.Offer == nil && !slices.ContainsFunc(found.Tabulations, severalBids) {
+		return read(true)
+	}
+	return found, err
 }
 
 func findingOf(read *offer.File) *Finding {
