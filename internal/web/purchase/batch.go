@@ -22,7 +22,7 @@ func (d Desk) Pack(ctx context.Context, p *Purchase, given run.Options, put func
 			if p.Sealed(f.Name) && withhold(f) {
 				continue
 			}
-			data, err := d.Read(ctx, p, f.Name)
+			data, err := d.fetch(ctx, p, f.Name)
 			if err == nil {
 				err = put(f.Name, data)
 			}

@@ -193,8 +193,15 @@ func (d Desk) Delete(ctx context.Context, id run.ID) error {
 	return d.remove(context.WithoutCancel(ctx), keys)
 }
 
-// Read returns one of a purchase's files.
+// Read returns one of a purchase's files, unless it is sealed.
 func (d Desk) Read(ctx context.Context, p *Purchase, name string) ([]byte, error) {
+	if f := p.File(name); f != nil && f.Sealed {
+		return nil, refusal("%s is sealed, so it is not read", name)
+	}
+	return d.fetch(ctx, p, name)
+}
+
+func (d Desk) fetch(ctx context.Context, p *Purchase, name string) ([]byte, error) {
 	f := p.File(name)
 	if f == nil {
 		return nil, ErrNotFound

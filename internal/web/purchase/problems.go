@@ -1,9 +1,11 @@
 package purchase
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,15 +19,15 @@ type Problem struct {
 
 // Problems returns what must be mended, every missing file included.
 func (p *Purchase) Problems() []Problem {
-	all := []Problem{}
+	all, revisions := []Problem{}, p.revisions()
 	for _, e := range p.Entries() {
 		switch {
 		case e.File == nil:
 			all = append(all, Problem{At: e.At, Message: e.Name + " is missing; add the file, or remove it from the list"})
 		case p.breaksSeal(e):
 			all = append(all, Problem{At: e.At, Message: e.Name + " was sealed as a price; keep two envelopes, or remove the file and add it again"})
-		case p.mayRevise(e):
-			all = append(all, Problem{At: e.At, Message: e.Name + " came under another file's name, and names no supplier; name its supplier, or if it is a revision, remove the earlier file"})
+		case revisions[e.Name]:
+			all = append(all, Problem{At: e.At, Message: e.Name + " came under another file's name, and nothing shows that their suppliers differ; name the supplier of each, or if it is a revision, remove the earlier file"})
 		}
 	}
 	_, found := p.Case.review()
@@ -44,18 +46,25 @@ func (p *Purchase) Problems() []Problem {
 	return all
 }
 
-// numbered matches what FreeName adds.
-var numbered = regexp.MustCompile(` \(\d+\)(\.\w+)$`)
+// numbered matches what FreeName, or a browser, adds to the second file of a name.
+var numbered = regexp.MustCompile(`( ?\(\d+\))+(\.\w+)?$`)
 
-// mayRevise reports whether a quotation came after another of the same name, and nothing tells them apart.
-func (p *Purchase) mayRevise(e Entry) bool {
-	first, at := numbered.ReplaceAllString(e.Name, "$1"), path.Dir(e.At)
-	if e.Use != Quotation || first == e.Name {
-		return false
+// revisions returns the quotations that came after another of the same name, whose supplier is not known to differ.
+func (p *Purchase) revisions() map[string]bool {
+	all, earlier := map[string]bool{}, map[string][]Entry{}
+	suppliers := map[string]string{}
+	for _, e := range p.Entries() {
+		if e.Use != Quotation || e.File == nil {
+			continue
+		}
+		at, first := path.Dir(e.At), strings.ToLower(numbered.ReplaceAllString(e.Name, "$2"))
+		own := cmp.Or(p.Case.Get(at+"/name"), p.found(e.Name).Supplier, p.Case.Get(at+"/id"))
+		all[e.Name] = slices.ContainsFunc(earlier[first], func(other Entry) bool {
+			return !other.File.cameWith(e.File) && (own == "" || suppliers[other.Name] == "" || strings.EqualFold(own, suppliers[other.Name]))
+		})
+		earlier[first], suppliers[e.Name] = append(earlier[first], e), own
 	}
-	earlier := p.entry(first)
-	return earlier.Use == Quotation && earlier.File != nil && !earlier.File.cameWith(e.File) &&
-		p.found(e.Name).Supplier == "" && !p.Case.Has(at+"/name") && !p.Case.Has(at+"/id")
+	return all
 }
 
 // Err returns the problems, one a line, or nil.

@@ -144,10 +144,24 @@ func (e *Edit) inspect(name string) (*offer.File, error) {
 	// One file among several most likely is a quotation, unless it holds several bids.
 	found, err := read(false)
 	severalBids := func(t offer.Tabulation) bool { return len(t.Offers) > 1 }
-	if err == nil && name != e.Table() && e.Case.Len("suppliers")+len(e.spare()) > 1 && found.Offer == nil && !slices.ContainsFunc(found.Tabulations, severalBids) {
-		return read(true)
+	if err != nil || name == e.Table() || e.Case.Len("suppliers")+len(e.spare()) <= 1 || found.Offer != nil {
+		return found, err
 	}
-	return found, err
+	single, err := read(true)
+	// Columns of net and gross prices can look like bidders, but more sums then hold in the quotation.
+	betterAsOne := err == nil && provenSums(found) > 0 && provenSums(single) > provenSums(found)
+	if slices.ContainsFunc(found.Tabulations, severalBids) && !betterAsOne {
+		return found, nil
+	}
+	return single, err
+}
+
+// provenSums counts the products and totals that prove a reading.
+func provenSums(read *offer.File) int {
+	if read.Proof == nil || !read.Proof.Proven {
+		return 0
+	}
+	return read.Proof.Products + read.Proof.Totals
 }
 
 func findingOf(read *offer.File) *Finding {

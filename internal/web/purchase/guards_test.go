@@ -1,0 +1,96 @@
+package purchase_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/bidproof/bidproof/internal/record/run"
+	"github.com/bidproof/bidproof/internal/tender/offer"
+	"github.com/bidproof/bidproof/internal/tender/reading"
+	"github.com/bidproof/bidproof/internal/web/purchase"
+)
+
+// blocked fails unless evaluation is refused with some words, or with none is allowed.
+func (r *rig) blocked(words string) {
+	r.Helper()
+	if err := r.Err(); (err == nil) != (words == "") || err != nil && !strings.Contains(err.Error(), words) {
+		r.Errorf("%s gives %v, want %q", r.uses(), err, words)
+	}
+}
+
+func TestASealOutlastsTheRuleTheUseAndTheName(t *testing.T) {
+	const two = "method: {envelopes: 2}\n"
+	for name, rules := range map[string]string{
+		"elm.pdf":     "suppliers: [{source: elm.pdf}]",
+		"a/elm.pdf":   "suppliers: [{source: a/elm.pdf}]",
+		"b/elm.pdf":   "tabulation: b/elm.pdf",
+		"c/elm.pdf":   two + "suppliers: [{id: elm, technical: c/elm.pdf}]",
+		"d/e/elm.pdf": two + "score_sheets: [d/e/elm.pdf]\nsuppliers: [{id: elm}]",
+	} {
+		r := newRig(t, "case.yaml", "case_id: x\n"+two, "elm.pdf", "price 654321")
+		r.add("case.yaml", "case_id: x\n"+rules)
+		_, err := r.Read(t.Context(), r.Purchase, name)
+		if _, read := r.read.Load("price 654321"); read || err == nil || r.File(name) == nil || !r.Sealed(name) {
+			t.Errorf("%s unseals it: %s", rules, r.uses())
+		}
+		r.blocked("remove the file and add it again")
+		r.edit(func(e *purchase.Edit) error { return e.Remove(name) })
+		if r.add("elm.pdf", "price 654321"); !r.TwoEnvelopes() {
+			r.blocked("")
+		}
+	}
+}
+
+// eitherWay reads any file as a quotation if asked to. Otherwise the words of its text, if it has several, are a table's bidders.
+func eitherWay(_ context.Context, _ run.Tenant, _ string, data []byte, quotation bool) (*offer.File, error) {
+	names := strings.Split(string(data), " ")
+	proof := &reading.Proof{Proven: true, Products: 3}
+	if quotation && names[0] == "Net" {
+		proof.Totals = 1
+	}
+	if quotation || len(names) == 1 {
+		return &offer.File{Proof: proof, Offer: &offer.Offer{}}, nil
+	}
+	return &offer.File{Proof: proof, Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: names[0]}, {Name: names[1]}}}}}, nil
+}
+
+func TestATableInAPileIsNoQuotationUnlessTheBuyerSaysSo(t *testing.T) {
+	r := newRig(t)
+	r.Reader = eitherWay
+	if r.add("t.csv", "Oak Elm", "Thumbs.db", "x", "README.md", "y"); r.Table() != "t.csv" {
+		t.Errorf("among files that are no bids it has %s", r.uses())
+	}
+	r = newRig(t)
+	r.Reader = eitherWay
+	if r.add("t.csv", "Oak Elm", "q.pdf", "Ash", "two-columns.pdf", "Net Gross"); r.uses() != "q.pdf quotation, two-columns.pdf quotation, t.csv unused" {
+		t.Errorf("among quotations it has %s", r.uses())
+	}
+	r.blocked("t.csv is not used")
+	r.save("bids", "use:t.csv", "quotation")
+	r.blocked("")
+	r.add("u.csv", "Fir Yew")
+	r.blocked("u.csv is not used")
+}
+
+func TestFilesOfOneNameNeedSuppliersThatDiffer(t *testing.T) {
+	const asked = "alder (2).csv came under"
+	r := newRig(t)
+	r.Reader = eitherWay
+	r.add("alder.csv", "100", "birch.csv", "110")
+	r.add("alder.csv", "130")
+	r.blocked(asked)
+	r.save("bids", "name:alder.csv", "Alder")
+	r.blocked(asked)
+	r.save("bids", "name:alder (2).csv", "Aspen")
+	r.blocked("")
+	r.add("alder.csv", "140")
+	r.blocked("alder (3).csv came under")
+	r.save("bids", "drop", "alder (3).csv")
+	r.blocked("")
+	r = newRig(t, "q.pdf", "Oak")
+	r.add("q.pdf", "Elm")
+	r.blocked("")
+	r.add("q (1).pdf", "OAK")
+	r.blocked("q (1).pdf came under")
+}
