@@ -137,7 +137,9 @@ type trial struct {
 	winners []int
 	total   int64
 	cost    *big.Rat
-	broken  []string
+	// unscored is what freight and rebates would add to a weighted cost, were they worth the price's weight.
+	unscored *big.Rat
+	broken   []string
 }
 
 // amount is a line's after the discount, in hundredths of a cent. In a resolution, slip is what is taken off the first.
@@ -151,7 +153,7 @@ func (e event) amount(s, i int, resolved bool) int64 {
 }
 
 func (e event) try(winners []int, resolved bool) trial {
-	t := trial{winners: slices.Clone(winners), cost: new(big.Rat)}
+	t := trial{winners: slices.Clone(winners), cost: new(big.Rat), unscored: new(big.Rat)}
 	test := func(broken bool, name string) {
 		if broken && !slices.Contains(t.broken, name) {
 			t.broken = append(t.broken, name)
@@ -179,6 +181,9 @@ func (e event) try(winners []int, resolved bool) trial {
 		}
 		paid, t.total = append(paid, own), t.total+own
 		t.cost.Add(t.cost, big.NewRat(own*(100+b.plus), 100))
+		if e.weighted && (b.freight > 0 || b.rebates != nil) {
+			t.unscored.Add(t.unscored, new(big.Rat).Mul(big.NewRat(own*100-order, 100), big.NewRat(60*(100+b.plus), 1)))
+		}
 		test(order < b.minimum*100, fmt.Sprintf("s%d minimum_order", s))
 		test(b.maximum > 0 && order > b.maximum*100, fmt.Sprintf("s%d maximum_order", s))
 		test(b.capacity > 0 && quantity > b.capacity, fmt.Sprintf("s%d capacity", s))
@@ -247,6 +252,12 @@ func best(trials []trial) (level []trial) {
 		}
 	}
 	return level
+}
+
+// outdone reports whether freight and rebates, if they earned points, would favour another of the trials.
+func (t trial) outdone(trials []trial) bool {
+	counted := func(t trial) *big.Rat { return new(big.Rat).Add(t.cost, t.unscored) }
+	return slices.ContainsFunc(trials, func(other trial) bool { return other.broken == nil && counted(other).Cmp(counted(t)) < 0 })
 }
 
 // resolutions returns the event with each doubt settled each way.

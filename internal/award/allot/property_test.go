@@ -35,7 +35,7 @@ func TestEveryAwardIsTheOneThatExhaustiveSearchFinds(t *testing.T) {
 		}
 	})
 	t.Log(seen)
-	for _, kind := range []string{"one best", "tie", "tie by rule", "conflict", "harmless doubt", "doubt that could change it"} {
+	for _, kind := range []string{"one best", "tie", "tie by rule", "conflict", "harmless doubt", "doubt that could change it", "outdone by freight or a rebate"} {
 		if seen[kind] == 0 {
 			t.Errorf("no event had the outcome %q", kind)
 		}
@@ -75,11 +75,14 @@ func check(t *testing.T, e event) (kind string) {
 		return "tie"
 	case len(resolutions) > 1:
 		return checkDoubts(t, resolutions, c, level)
-	case e.hasUnscored() && len(c.Review) == 1 && c.Review[0].Code == award.UncountedCost:
-		return "points that leave out freight or a rebate"
 	case level == nil:
 		checkConflict(t, trials, c)
 		return "conflict"
+	case e.try(got, false).outdone(trials):
+		if len(c.Review) != 1 || c.Review[0].Code != award.UncountedCost {
+			t.Errorf("freight and rebates favour another allocation than %v, but the review is %v", got, c.Review)
+		}
+		return "outdone by freight or a rebate"
 	case c.Status != award.Recommended || !c.Total.Equal(*c.Allocation.Total):
 		t.Fatalf("got %s at %v: %v", c.Status, c.Total, c.Review)
 	}
@@ -97,11 +100,6 @@ func check(t *testing.T, e event) (kind string) {
 		t.Errorf("%v does not favour those listed first, among %v", got, level)
 	}
 	return "tie by rule"
-}
-
-// hasUnscored reports whether a part of what is paid earns no points, so that the allocation with the most may be asked about.
-func (e event) hasUnscored() bool {
-	return e.weighted && slices.ContainsFunc(e.bidders, func(b bidder) bool { return !b.out && (b.freight > 0 || b.rebates != nil) })
 }
 
 func leaders(c *award.Comparison) (winners []int) {
@@ -159,17 +157,17 @@ func checkScenarios(t *testing.T, e event, c *award.Comparison) {
 	free.limits, one.limits, without.bidders = limits{}, limits{maxSuppliers: 1}, slices.Clone(e.bidders)
 	without.bidders[0].out = true
 	for i, variant := range []event{free, one, without} {
-		level, got := best(variant.all(false)), c.Scenarios[i]
-		status := award.Recommended
-		if level == nil {
-			status = award.NoAward
-		} else if len(level) > 1 && e.ties == "review" {
-			status = award.NeedsReview
+		trials := variant.all(false)
+		level, got, sure := best(trials), c.Scenarios[i], len(e.resolutions()) == 1
+		fits := func(won trial) bool {
+			status := award.Recommended
+			if len(level) > 1 && e.ties == "review" || won.outdone(trials) {
+				status = award.NeedsReview
+			}
+			return money(won.total) == got.Total.String() && (got.Status == status || !sure)
 		}
-		mayAsk := len(e.resolutions()) > 1 || variant.hasUnscored() && got.Status == award.NeedsReview
-		if got.Status != status && !mayAsk || (level == nil) != (got.Total == nil) ||
-			level != nil && !slices.ContainsFunc(level, func(best trial) bool { return money(best.total) == got.Total.String() }) {
-			t.Errorf("scenario %s is %s at %v, want %s and one of %v", got.ID, got.Status, got.Total, status, level)
+		if (level == nil) != (got.Total == nil) || level == nil && sure && got.Status != award.NoAward || level != nil && !slices.ContainsFunc(level, fits) {
+			t.Errorf("scenario %s is %s at %v, want one of %v", got.ID, got.Status, got.Total, level)
 		}
 	}
 }
