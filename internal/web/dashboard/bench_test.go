@@ -53,7 +53,7 @@ func fill(s *folder.Store, n int) {
 		}
 		for j := range 4 {
 			summary.Suppliers = append(summary.Suppliers, award.Standing{
-				ID: fmt.Sprint(j), Name: fmt.Sprint("Supplier ", (i+7*j)%(n/20)), Rank: new(j + 1), Price: new(money.FromInt(int64(1000 + j))),
+				ID: fmt.Sprint(j), Name: fmt.Sprint("Supplier ", (i+7*j)%(n/20), " Works"), Rank: new(j + 1), Price: new(money.FromInt(int64(1000 + j))),
 			})
 		}
 		line := must(json.Marshal(summary))
@@ -127,16 +127,19 @@ func BenchmarkDashboard(b *testing.B) {
 		}
 		function, snapshot = startFunction(b, s, must(cache.Load(b.Context())), n), must(os.Stat(string(cache))).Size()
 	}
-	for _, page := range [][2]string{
+	for _, page := range [][]string{
 		{"list", "/runs"}, {"filtered", "/runs?status=needs_review&decided=false"}, {"totals", "/totals"}, {"suppliers", "/suppliers"},
 		{"api-list", "/api/tenants/-/runs"}, {"api-totals", "/api/tenants/-/totals"},
 		{"search-miss", "/runs?q=nowhere"}, {"search-near-miss", "/runs?q=rfp-1234567"},
-		{"search-common", "/runs?q=suppl"}, {"search-name", "/runs?q=Supplier+7"}, {"supplier-search", "/suppliers?q=supplier+49"}, {"firm", "/suppliers/firm?name=Supplier+7"},
+		{"search-common", "/runs?q=suppl"}, {"search-name", "/runs?q=Supplier+7"}, {"firm", "/suppliers/firm?name=Supplier+7+Works"},
+		{"suppliers-none", "/suppliers?q=supplier+x"}, {"suppliers-one", "/suppliers?q=supplier+49+works"}, {"suppliers-all", "/suppliers?q=works"},
+		// The slowest way to a full page is by a name that few firms have. In the smaller store, that name fills one row.
+		{"suppliers-page", "/suppliers?q=supplier", "/suppliers?q=supplier+49"}, {"suppliers-row-and-page", "/suppliers?q=supplier+49"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			var small, large time.Duration
 			for b.Loop() {
-				small, large = small+get(servers[0], page[1]), large+get(servers[1], page[1])
+				small, large = small+get(servers[0], page[1]), large+get(servers[1], page[len(page)-1])
 			}
 			b.ReportMetric(float64(large)/float64(small), "100k/1k")
 			b.ReportMetric(large.Seconds()*1000/float64(b.N), "ms@100k")
