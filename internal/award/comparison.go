@@ -29,7 +29,8 @@ type Facts struct {
 	Availability map[string]bool `json:"availability,omitzero"`
 	// Searches are the solver's proposals, where the award needs any.
 	Searches []Search `json:"searches,omitempty"`
-	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied.
+	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied
+	// and assumed currencies were doubted.
 	NoOrderTerms bool `json:"-"`
 	// Seals is set for a case of two envelopes.
 	Seals *Seals `json:"seals,omitempty"`

@@ -16,14 +16,14 @@ type Inquiry struct {
 	// Split and basis say whether the award is split and how its prices are counted, for wording the options.
 	Split bool
 	Basis string
-	// Frame is what an answer would mean in this round.
-	Frame award.Frame
+	// frame is what an answer would mean in this round.
+	frame award.Frame
 	// given is by question, oldest first.
 	given map[string][]tender.Answer
 	// met lists the questions that had an answer, and answers holds those in the same order.
 	met     QuestionList
 	answers []tender.Answer
-	// settled is by supplier id, and count is the number of its settlements.
+	// settled is by supplier id, and count is the number of settlements ever made.
 	settled map[string][]Settlement
 	count   int
 	// covered holds, by supplier id and a passage's words, the question whose answer covered it.
@@ -59,7 +59,7 @@ func (in *Inquiry) Answer(q award.Question, d Doubt, suppliers ...string) *award
 			continue
 		}
 		// One that an earlier round met stays met. One that has lapsed does not bring back those that it replaced.
-		if _, met := in.met.index[q.ID]; !met && given.Meant != "" && given.Meant != in.Frame.Meaning(a) {
+		if _, met := in.met.index[q.ID]; !met && in.lapsed(given, a) {
 			return nil
 		}
 		a.Answer = given
@@ -74,6 +74,30 @@ func (in *Inquiry) Answer(q award.Question, d Doubt, suppliers ...string) *award
 		return a
 	}
 	return nil
+}
+
+func (in *Inquiry) lapsed(given tender.Answer, a *award.Reply) bool {
+	return given.Meant != "" && given.Meant != in.frame.Meaning(a)
+}
+
+// Enter begins a round. An amount that was added to a price lapses if another answer has changed the money that it was in.
+func (in *Inquiry) Enter(frame award.Frame) {
+	in.frame = frame
+	gone := map[string]bool{}
+	for id, settled := range in.settled {
+		in.settled[id] = slices.DeleteFunc(slices.Clone(settled), func(s Settlement) bool {
+			gone[s.Question] = s.Is(award.AddToPrice) && in.lapsed(s.Answer, s.Reply)
+			return gone[s.Question]
+		})
+	}
+	met, answers := in.met.all, in.answers
+	in.met, in.answers = QuestionList{}, nil
+	for i, q := range met {
+		if !gone[q.ID] {
+			in.met.Add(q)
+			in.answers = append(in.answers, answers[i])
+		}
+	}
 }
 
 // Answered lists the answers that were used, oldest first.

@@ -41,6 +41,8 @@ type Bid struct {
 	ExcludedBy *offer.Note
 	// Currency is for an offer that names none.
 	Currency money.Currency
+	// Assumed is set where neither the supplier's file nor the buyer says in which currency this bid is.
+	Assumed bool
 
 	// Unread is what the reader left over.
 	Unread []offer.Passage

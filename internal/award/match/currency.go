@@ -32,8 +32,11 @@ func (e *Field) settleCurrency() error {
 		}
 	}
 	for _, b := range e.Bids {
+		// A format of bidproof's own means the case's currency by none, if the case has one.
+		b.Assumed = b.File != "" && !b.Tabulated && !b.Sealed && b.Currency == "" && b.Offer != nil &&
+			(b.Offer.CurrencyUnsaid || e.Facts.Case.Currency == "" && NamedCurrency(b.Offer) == "")
 		b.Currency = cmp.Or(b.Currency, e.Currency)
-		if b.Offer == nil || b.Offer.CurrencySign == "" {
+		if b.Offer == nil || b.Offer.CurrencySign == "" || b.Offer.Currency != "" {
 			continue
 		}
 		// A sign that cannot be the expected currency stands as a currency for which there is no rate.
@@ -77,6 +80,20 @@ func (e *Field) onlyCurrency() money.Currency {
 		return ""
 	}
 	return slices.Collect(maps.Keys(live))[0]
+}
+
+// CurrenciesInUse returns the case's, those that it has rates for, and those of the bids that stand.
+func (e *Field) CurrenciesInUse() []money.Currency {
+	all := map[money.Currency]bool{e.Currency: true}
+	for c := range e.ExchangeRates {
+		all[c] = true
+	}
+	for _, b := range e.Bids {
+		if b.Offer != nil && !b.SetAside() {
+			all[cmp.Or(NamedCurrency(b.Offer), b.Currency)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(all))
 }
 
 // NamedCurrency returns the currency that an offer names for itself, its price or all its lines.

@@ -80,15 +80,17 @@ func (e *Field) lineUp() (*Field, error) {
 		e.Catalog.Seal()
 	}
 	e.Inquiry.Split, e.Inquiry.Basis = e.Split(), e.basisWords()
-	e.Inquiry.Frame = award.Frame{Currency: e.Currency, TaxBasis: e.TaxBasis, Items: e.Catalog.Items}
+	e.Inquiry.Enter(award.Frame{Currency: e.Currency, TaxBasis: e.TaxBasis, Items: e.Catalog.Items})
+	for _, b := range e.Bids {
+		b.Settled = e.Inquiry.SettledFor(b.ID)
+	}
 	return e, nil
 }
 
-// amend gives each bid the answers that earlier rounds met, and puts into the facts those that change them.
+// amend puts into the facts those answers of earlier rounds that change them.
 func (e *Field) amend() error {
 	for _, b := range e.Bids {
-		b.Settled = e.Inquiry.SettledFor(b.ID)
-		for _, s := range b.Settled {
+		for _, s := range e.Inquiry.SettledFor(b.ID) {
 			switch {
 			case s.Is(award.Exclude):
 				b.ExcludedAs = s.Reply
@@ -161,7 +163,7 @@ func (e *Field) PriceDoubt(code award.Code, about string) ask.Doubt {
 	d.Question = "What is its price?"
 	d.Options = []award.Option{ask.SetTo(award.AnAmount, "Its whole price is that amount, "+e.basisWords())}
 	d.Amend = func(o *offer.Offer, a *award.Reply) {
-		o.Lines, o.FreightByLot, o.Currency, o.CurrencySign = nil, nil, currency, ""
+		o.Lines, o.FreightByLot, o.Currency, o.CurrencySign, o.CurrencyUnsaid = nil, nil, currency, "", false
 		delete(o.Terms, offer.Freight)
 		delete(o.Terms, offer.DiscountPercent)
 		o.Terms[offer.Price] = offer.Term{Number: &a.Number, At: a.Place()}

@@ -1,7 +1,7 @@
 // Package price makes the matrix of a field's bids, with a row for each part and a cell for each bid in it.
 //
 // A version is one offer that a bid could turn out to be (versions.go, differences.go). It has its lines placed (placement.go,
-// scope.go) and priced (lines.go, item.go, extend.go), its charges read (charges.go, uncounted.go), its points (points.go) and its
+// scope.go) and priced (lines.go, item.go, extend.go), its charges read (charges.go, currency.go, uncounted.go), its points (points.go) and its
 // tests (rules.go, dates.go). A cell (cell.go, base.go, price.go) takes in all of a bid's versions, and knows no rival's price.
 package price
 
@@ -75,6 +75,7 @@ func Bids(field *match.Field) (*Matrix, error) {
 	for _, b := range e.Bids {
 		e.listVersions(b)
 	}
+	e.doubtCurrencies()
 	entered, err := e.enter()
 	if err != nil {
 		return nil, err

@@ -248,7 +248,10 @@ func (f *file) finish(b *bid) (offer.Offer, error) {
 	o := b.stated
 	o.Name, o.At, o.Lines, o.Unread = b.name, b.at, b.lines, b.unread.all()
 	named := cmp.Or(o.Currency, b.named)
-	if o.Currency = cmp.Or(b.own, named); b.signed != "" {
+	o.Currency = cmp.Or(b.own, named)
+	o.CurrencyUnsaid = o.Currency == "" && !f.Tabulation &&
+		o.Terms[offer.Price].Currency == "" && !slices.ContainsFunc(o.Lines, func(l offer.Line) bool { return l.Currency != "" })
+	if b.signed != "" {
 		var survey notation.Survey
 		survey.See(b.signed)
 		style := survey.Style(slices.Concat([]money.Currency{named, b.own}, f.Currencies)...)
@@ -257,7 +260,9 @@ func (f *file) finish(b *bid) (offer.Offer, error) {
 		if err != nil {
 			return o, refuse(cmp.Or(b.at, b.firstPlace()), "%v", err)
 		}
-		o.Currency, o.CurrencySign = a.Currency, style.Sign
+		if o.Currency, o.CurrencySign = a.Currency, style.Sign; o.CurrencyUnsaid {
+			o.CurrencySign = survey.Style().Sign
+		}
 	}
 	for i := range o.Lines {
 		if o.Lines[i].Currency == o.Currency {

@@ -50,12 +50,14 @@ type Offer struct {
 	ValidUntil *Moment `json:"valid_until,omitempty"`
 	// Currency is that of every amount that names none of its own. Empty means the case's.
 	Currency money.Currency `json:"currency,omitempty"`
-	// CurrencySign is a shared sign, such as $, on amounts whose currency nothing settled.
+	// CurrencySign is a shared sign, such as $, on amounts whose currency the file does not settle.
 	// They are in the case's currency only if the sign fits it.
-	CurrencySign string            `json:"currency_sign,omitempty"`
-	Terms        map[string]Term   `json:"terms,omitempty"`
-	FreightByLot map[string]Figure `json:"freight_by_lot,omitempty"`
-	Lines        []Line            `json:"lines,omitempty"`
+	CurrencySign string `json:"currency_sign,omitempty"`
+	// CurrencyUnsaid is set where a supplier's document names none. Any Currency is then the case's guess at its sign.
+	CurrencyUnsaid bool              `json:"currency_unsaid,omitempty"`
+	Terms          map[string]Term   `json:"terms,omitempty"`
+	FreightByLot   map[string]Figure `json:"freight_by_lot,omitempty"`
+	Lines          []Line            `json:"lines,omitempty"`
 	// OwnNumbers is set where a format that says what each field means gives the lines' own numbers, and not the buyer's.
 	OwnNumbers bool `json:"own_numbers,omitempty"`
 	// Excluded is the reason for which the tabulation itself sets this bid aside.
