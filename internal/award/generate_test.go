@@ -3,6 +3,8 @@ package award_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -42,7 +44,7 @@ func drawOffer(t *rapid.T) *offer.Offer {
 	return &offer.Offer{
 		Submitted: &offer.Moment{When: offer.When("2026-02-01").AddDays(rapid.IntRange(0, 3).Draw(t, "day"))},
 		Terms:     map[string]offer.Term{offer.WarrantyMonths: {Number: oneOf(t, "warranty", number("24"), number("12"), number("48"), number("6"))}},
-		Lines:     []offer.Line{{Item: "x", UnitPrice: between(t, "x", 0, 12, 50)}, {Item: "y", UnitPrice: between(t, "y", 0, 2, 25)}},
+		Lines:     []offer.Line{{Item: "x", UnitPrice: between(t, "x", 1, 12, 50)}, {Item: "y", UnitPrice: between(t, "y", 0, 2, 25)}},
 	}
 }
 
@@ -81,6 +83,16 @@ func evaluate(t fataler, f award.Facts) *award.Comparison {
 	c, err := compare.Bids(f)
 	if err != nil {
 		t.Fatalf("%v", err)
+	}
+	return c
+}
+
+// evaluateFree confirms each price of zero that is asked about.
+func evaluateFree(t fataler, f award.Facts) *award.Comparison {
+	c := evaluate(t, f)
+	if i := slices.IndexFunc(c.Questions, func(q award.Question) bool { return strings.Contains(q.Text, "price is zero") }); i >= 0 {
+		f.Answers = append(slices.Clip(f.Answers), tender.Answer{Question: c.Questions[i].ID, Answer: award.AsRead, By: "Kim"})
+		return evaluateFree(t, f)
 	}
 	return c
 }

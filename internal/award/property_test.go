@@ -48,7 +48,7 @@ func TestAnAwardThatWasNotHeldUpSurvivesAnySettlingOfItsDoubts(t *testing.T) {
 	flagged := 0
 	rapid.Check(t, func(t *rapid.T) {
 		doubtful, settled := withDoubts(t, drawFacts(t))
-		before, after := evaluate(t, doubtful), evaluate(t, settled)
+		before, after := evaluate(t, doubtful), evaluateFree(t, settled)
 		wellFormed(t, before)
 		if before.Status == award.NeedsReview {
 			return
@@ -153,7 +153,7 @@ func TestAPriceToWinWinsAndACentMoreDoesNot(t *testing.T) {
 	withWinner(t, func(t *rapid.T, f award.Facts, c *award.Comparison) bool {
 		for _, p := range c.Sensitivity.PricesToWin {
 			wins := func(price money.Decimal) bool {
-				return verdict(evaluate(t, repriced(t, f, p.Supplier, price)).Outcome) == p.Supplier
+				return verdict(evaluateFree(t, repriced(t, f, p.Supplier, price)).Outcome) == p.Supplier
 			}
 			if p.Price == nil && wins(money.Decimal{}) || p.Price != nil && (!wins(*p.Price) || wins(p.Price.Add(*number("0.01")))) {
 				t.Fatalf("%s\n%s would not just win at %v", summary(c), p.Supplier, p.Price)

@@ -96,7 +96,7 @@ func (e *pricer) assess(v *Version, part int, asStated bool) *Cell {
 	if t := v.tallies[part]; t != nil && e.exclude(v.bid, t.excluded, t.maybeExcluded, &c.Failures, &c.Doubts) || v.Open {
 		c.State = Undecided
 	}
-	e.priceUp(c, part, e.baseOf(c, part, asStated))
+	e.priceUp(c, part, e.doubtZero(c, e.baseOf(c, part, asStated)))
 	if c.Failures.Has(award.Incomplete) {
 		if len(c.Working) > 0 {
 			c.Partial, c.Working = c.Price.Shown, c.Working[:1]

@@ -51,6 +51,7 @@ func TestTheRunsOfEveryReleaseVerifyAndReplay(t *testing.T) {
 func TestOnlyARunFromBeforeThereWereQuestionsIsJudgedByTheRulesOfItsDay(t *testing.T) {
 	for _, yaml := range []string{
 		"requirements: {min_warranty_months: 24}\nsuppliers: [{id: a, source: a.json, warranty_months: 24}]",
+		"suppliers: [{id: a, terms: {price: 0}}, {id: b, terms: {price: 100}}]",
 		"tax_basis: net\nsuppliers: [{id: a, terms: {price: 60, tax_included: true}}, {id: b, terms: {price: 100}}]",
 		"method: {type: price_per_point, criteria: [{id: q, weight: 1, max: 10}]}\n" +
 			"suppliers: [{id: a, terms: {price: 1}, scores: {q: [8, 4]}}, {id: b, terms: {price: 1}, scores: {q: {kim: 7}}}]",
