@@ -63,6 +63,7 @@ func Read(r tender.Scoring, name string, g grid.Grid) (*offer.ScoreSheet, error)
 		f.checkWords(t)
 	}
 	f.checkMarked()
+	f.checkMeaning(g)
 	if !slices.ContainsFunc(f.headings, func(t *tag) bool { return t.isNamed() }) && f.err == nil {
 		return nil, errors.New("no table in it names a bidder, a criterion or an evaluator of this case; write their names as the case has them, or use a blank score sheet (`bidproof init`)")
 	}

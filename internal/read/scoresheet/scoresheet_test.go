@@ -308,3 +308,27 @@ func FuzzEveryMarkIsInRangeAndOfTheCase(f *testing.F) {
 		}
 	})
 }
+
+func TestFiguresThatNothingCallsMarksAreAskedAboutByTheFilesNameOrTheirOwnOrder(t *testing.T) {
+	const ranks, marked = "Criterion,Ash,Elm|Quality,1,2|Key staff,2,1", "Criterion,Ash,Elm|Quality,8,6|Key staff,4,2"
+	for _, c := range []struct{ more, name, text, want string }{
+		{panel, "rankings.csv", across, "name, over figures that were counted as marks: rankings"},
+		{panel, "Ann Lee - penalty points.csv", marked, "penalty points"},
+		{panel, "ann-lee-weighted.csv", marked, "weighted"},
+		{panel, "Ann Lee Platzierung.csv", "Scores|" + ranks, "Platzierung"},
+		{panel, "Ann Lee.csv", ranks, "could be ranks: the figures of Ann Lee"},
+		{panel, "panel.csv", "Supplier,Criterion,Ann Lee,Evaluator 2|ash,quality,8,1|elm,quality,6,2", "could be ranks: the figures of evaluator-2"},
+		{noPanel, "rankings.csv", ranks, "could be ranks"},
+		{noPanel, "rank.csv", marked, "rank"},
+		{noPanel, "Bo.csv", marked, ""},
+		{panel, "Copy of ann_lee_v2 (1) 3rd Mar 2026.csv", marked, ""},
+		{panel, "CLEAN-26 scores.csv", across, ""},
+		{panel, "Ann Lee, Anytown.csv", "Marks|" + marked, ""},
+		{panel, "Ann Lee.csv", "Criterion,Max,Ash,Elm|Quality,10,1,2|Key staff,5,2,1", ""},
+	} {
+		s, err := sheets(t, c.more, c.name, c.text)
+		if err != nil || len(s.Unread) != min(len(c.want), 1) || c.want != "" && !strings.Contains(s.Unread[0].Text, c.want) {
+			t.Errorf("%s: %v\n%+v\nwant %q", c.name, err, s, c.want)
+		}
+	}
+}

@@ -1,11 +1,16 @@
 package scoresheet
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/read/grid"
+	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 var (
@@ -81,4 +86,56 @@ func (f *file) checkMarked() {
 			f.ask("Totals or ranks with no marks, and not counted: "+t.text, t.at)
 		}
 	}
+}
+
+// checkMeaning asks whether the figures are marks where two of three things hold: nothing in the file calls them so,
+// the file's name would be asked about as a title, and an evaluator's figures could be places in an order.
+func (f *file) checkMeaning(g grid.Grid) {
+	if len(f.marked) == 0 {
+		return
+	}
+	named, ranker := f.isPlainName(), f.ranker()
+	switch {
+	case named && ranker == nil:
+	case !named && (ranker != nil || !f.saysMarks(g)):
+		f.ask("The file's name, over figures that were counted as marks: "+f.stem, "its name")
+	case ranker != nil && !f.saysMarks(g):
+		f.ask("Counted as marks, of which the highest is best, but they could be ranks: the figures of "+ranker.Evaluator, ranker.At)
+	}
+}
+
+// isPlainName reports whether the file's name has only words that a title may have, or else is the evaluator's.
+func (f *file) isPlainName() bool {
+	l := f.read(f.stem)
+	return !l.recasts() && (slices.Contains(f.evaluators, notation.Clean(f.stem)) ||
+		!slices.ContainsFunc(l.unknown, func(word string) bool { return !f.cast[word] && !dateWord.MatchString(word) }))
+}
+
+// saysMarks reports whether a cell or a sheet's name calls the figures marks, or gives their scale.
+func (f *file) saysMarks(g grid.Grid) bool {
+	says := func(text string) bool {
+		l := f.read(text)
+		return text == tender.ScoringInstruction || len(l.unknown) == 0 && (l.role == mark || l.role == scale || l.outOf != "")
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Keys(f.texts)), says) || slices.ContainsFunc(g, func(s *grid.Sheet) bool { return says(s.Name) })
+}
+
+// ranker returns the first mark of an evaluator whose figures, for each criterion, run from 1 to no more than the number of bids.
+func (f *file) ranker() *offer.Score {
+	one, last := money.FromInt(1), money.FromInt(int64(len(f.Bidders)))
+	hasFirst, marks := map[[2]string]bool{}, map[string]bool{}
+	for n, i := range f.marked {
+		value, key := *f.sheet.Scores[i].Mark, [2]string{n[evaluator], n[criterion]}
+		hasFirst[key] = hasFirst[key] || value.Equal(one)
+		marks[n[evaluator]] = marks[n[evaluator]] || value.Trim().Places() > 0 || value.Sign() == 0 || value.Cmp(last) > 0
+	}
+	for key, has := range hasFirst {
+		marks[key[0]] = marks[key[0]] || !has
+	}
+	for i, s := range f.sheet.Scores {
+		if s.Mark != nil && !marks[s.Evaluator] && len(f.Bidders) > 1 {
+			return &f.sheet.Scores[i]
+		}
+	}
+	return nil
 }
