@@ -85,7 +85,7 @@ func evaluateExample(example string, quotation bool) (*award.Comparison, error) 
 	if err != nil {
 		return nil, err
 	}
-	request := protocol.Request{Name: "f", Tabulation: !quotation, Items: c.Items, Terms: c.Terms(), Currency: c.Currency, Suppliers: []string{"Ash", "Elm", "Oak", "Fir"}}
+	request := protocol.Request{Name: "f", Tabulation: !quotation, Items: c.Items, Terms: c.Terms(), Currency: c.Currency, TaxBasis: c.TaxBasis, Suppliers: []string{"Ash", "Elm", "Oak", "Fir"}}
 	found, err := readExample(request, gridOf(example))
 	if err != nil {
 		return nil, err

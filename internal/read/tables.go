@@ -74,7 +74,7 @@ func extraction(request protocol.Request) extract.Options {
 	}
 	return extract.Options{
 		File: request.Name, Tabulation: request.Tabulation, ListsItems: len(request.Items) > 0, Terms: request.Terms, Suppliers: request.Suppliers,
-		Currencies: request.Currencies(), Mean: vocabulary.Mean, DatesBids: vocabulary.DatesBids, Quantities: quantities,
+		Currencies: request.Currencies(), Mean: vocabulary.Mean, DatesBids: vocabulary.DatesBids, Quantities: quantities, StatesTaxBasis: request.TaxBasis != "",
 	}
 }
 

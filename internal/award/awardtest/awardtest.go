@@ -29,7 +29,7 @@ func Facts(t testing.TB, caseYAML string, files map[string]string) award.Facts {
 	}
 	facts := award.Facts{Case: c}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		request := protocol.Request{Name: name, Tabulation: c.Tabulation != nil, Items: c.Items, Currency: c.Currency, Terms: c.Terms()}
+		request := protocol.Request{Name: name, Tabulation: c.Tabulation != nil, Items: c.Items, Currency: c.Currency, Terms: c.Terms(), TaxBasis: c.TaxBasis}
 		reading := read.Read(request, []byte(files[name]))
 		reading.Source = name
 		facts.Readings = append(facts.Readings, reading)

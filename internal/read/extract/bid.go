@@ -25,6 +25,8 @@ type bid struct {
 
 	lines   []offer.Line
 	figures []*figure
+	// aside holds the amounts in its row of a list that are no part of its price.
+	aside []*figure
 	// breaks holds the index of each line that follows a heading, and starts of each that begins a table.
 	breaks, starts []int
 	// sections holds the headings among its lines, each with the index of the line under it.
@@ -95,6 +97,8 @@ type figure struct {
 	uncounted bool
 	// matched is set once it is known to restate a sum, and below where that is of the lines under it.
 	matched, below bool
+	// taxed is set for a total that counts a tax which the price does not, and spare for a price that nothing else uses or asks about.
+	taxed, spare bool
 }
 
 func (b *bid) enter(t *table) {
@@ -215,7 +219,7 @@ func (b *bid) note(at offer.Place, words string) {
 // absorb takes in what a list says of the same bidder.
 func (b *bid) absorb(other *bid) {
 	b.listed, b.remarks, b.marks = true, append(b.remarks, other.remarks...), append(b.marks, other.marks...)
-	b.tables, b.favoured = append(b.tables, other.tables...), cmp.Or(b.favoured, other.favoured)
+	b.tables, b.favoured, b.aside = append(b.tables, other.tables...), cmp.Or(b.favoured, other.favoured), append(b.aside, other.wholePrices()...)
 	b.stated.Excluded, b.named = cmp.Or(b.stated.Excluded, other.stated.Excluded), cmp.Or(b.named, other.named)
 	for _, p := range other.unread.list {
 		b.unread.add(p)

@@ -199,7 +199,7 @@ func (c *chain) explain(total *figure) bool {
 			c.counted = append(c.counted, a)
 		}
 	}
-	c.running, c.steps = total.value, append(c.steps, total.value)
+	c.running, c.steps, total.taxed = total.value, append(c.steps, total.value), c.has(reading.IsTax)
 	c.bid.proof.Totals++
 	c.bid.confirmed = c.bid.confirmed || c.bid.contradicted == nil
 	c.askAbout(total)
@@ -307,7 +307,7 @@ func (c *chain) conclude() {
 		sums[kind], first[kind] = sums[kind].Add(a.signed), cmp.Or(first[kind], a.figure)
 	}
 	if c.started {
-		b.net, b.steps = &c.net, c.steps
+		b.net, b.steps, b.charged = &c.net, c.steps, sums[reading.IsDiscount].Add(sums[reading.IsFreight])
 	}
 	if c.price != nil && (len(b.lines) == 0 || c.price.value.Equal(c.net) || b.contradicted != nil) {
 		b.put(offer.Price, offer.Term{Number: &c.net, At: c.price.at, Currency: c.price.currency})
@@ -356,7 +356,9 @@ func (c *chain) account(f *figure) {
 		}
 		b.proof.Slips++
 		b.unread.add(offer.Passage{Text: fmt.Sprintf("%s, but the other figures make it %s", f.text, c.running.Grouped()), At: f.at, Kind: kind})
-	case f.Is.IsSum() && f.listed, f.Is == reading.IsPayment && !f.Partly, f.Is == reading.IsDerived && !f.Partly:
+	case f.Is.IsSum() && f.listed:
+		f.spare = f.Alternate == "" && f != b.withAlternates
+	case f.Is == reading.IsPayment && !f.Partly, f.Is == reading.IsDerived && !f.Partly:
 	case !f.Is.IsCharge() || f.Partly || c.has(f.Is) || c.passed[f] && (f.Is == reading.IsDiscount || f.Name == "" && f.value.Sign() != 0):
 		c.leave(f)
 	case f.Is == reading.IsDiscount && f.rate == nil && f.valued && c.started && !c.bid.confirmed && notation.IsNumber(f.shown) && (f.value.Places() == 2 || f.currency != "" || b.signed != ""):

@@ -13,7 +13,7 @@
 //	bid.go, terms.go          what is gathered for one bid
 //	sums.go, charges.go       its figures, held against its totals
 //	quotation.go, contract.go one supplier's offer, and one contract's bids
-//	standing.go, remarks.go   what sets one bid apart
+//	standing.go, remarks.go   what sets one bid apart, with second.go for prices that were not compared
 //	scope.go, ending.go       whether the bids are for one purchase, and whether the file is whole
 package extract
 
@@ -40,6 +40,8 @@ type Options struct {
 	// Tabulation asks for every bid in the file rather than for one supplier's.
 	Tabulation bool
 	ListsItems bool
+	// StatesTaxBasis is set where the case says whether tax counts.
+	StatesTaxBasis bool
 	// Quantities are those of the listed items, added up.
 	Quantities money.Decimal
 	// Terms are those that the case names, and Suppliers its entries' names.

@@ -68,6 +68,7 @@ func (t *table) readWholeBid() error {
 			}
 		}
 	}
+	t.keepIgnored(b)
 	t.last = []*bid{b}
 	t.supplier, t.listed = name, b
 	t.readShared(true)

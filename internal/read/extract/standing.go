@@ -123,6 +123,7 @@ func (f *file) isBidder(name string) bool {
 func (f *file) judge(c *contract, t *offer.Tabulation) error {
 	f.compareRemarks(c)
 	c.doubtPassedOver()
+	f.doubtSecondPrices(c)
 	f.doubtNames(c)
 	f.doubtScope(c)
 	c.doubtCommon()

@@ -32,6 +32,8 @@ type ledger struct {
 	lumps []*figure
 	// steps holds each total on the way from there.
 	steps []money.Decimal
+	// charged is the freight, less the discount, that its totals count.
+	charged money.Decimal
 }
 
 // A tally is a sum by the amounts as printed, and by the unit prices. A file's total may follow either.

@@ -152,8 +152,10 @@ func (d *draft) findPrices() {
 		item.Role = "" // a rank, or the bidder's number
 	}
 	several := supplier != nil && (!supplier.isUnique(contract) || slices.Contains(supplier.values, ""))
+	// "Net price" says nothing of a unit, unless there are items.
+	rated := slices.ContainsFunc(d.fitting(reading.UnitPrice), func(l *lane) bool { return !d.isBarePrice(l) })
 	itemised := d.has(reading.Quantity) || d.has(reading.Lot) || d.has(reading.Item) && d.Tabulation || d.has(reading.FromQuantity) ||
-		len(d.triples) > 0 || len(d.fitting(reading.UnitPrice)) > 0 || (supplier == nil || several) && (d.has(reading.Description) || d.has(reading.Item))
+		len(d.triples) > 0 || rated || (supplier == nil || several) && (d.has(reading.Description) || d.has(reading.Item))
 	if !itemised && supplier != nil {
 		d.findWholeBids()
 		return
@@ -177,6 +179,10 @@ func (d *draft) findPrices() {
 	for _, l := range d.fitting(reading.Discount) {
 		l.Role = reading.Discount
 	}
+}
+
+func (d *draft) isBarePrice(l *lane) bool {
+	return d.Tabulation && !d.ListsItems && !d.has(reading.Description) && l.known.Rank == 0 && d.mean(reading.AsLabel, l.Heading).Is == "" && !d.mean(reading.AsLabel, l.Heading).Partly
 }
 
 // takeProduct gives the roles of the triple that is the bidder's own, and not an estimate's.

@@ -36,6 +36,8 @@ type Request struct {
 	// They settle a shared sign such as $, and are never given to an amount that has no sign.
 	Currency money.Currency   `json:"currency,omitempty"`
 	Rated    []money.Currency `json:"rated,omitempty"`
+	// TaxBasis is empty where the case does not say whether tax counts.
+	TaxBasis tender.TaxBasis `json:"tax_basis,omitempty"`
 	// View, where set, asks for the file as people see it.
 	View *view.Request `json:"view,omitempty"`
 }

@@ -98,7 +98,7 @@ func RequestFor(a *run.Admission, source string) protocol.Request {
 	r := protocol.Request{
 		Name: source, Tabulation: a.Case.Tabulation != nil && a.Case.Tabulation.Name == source,
 		Items: a.Case.Items, Columns: a.Options.Columns, Terms: a.Case.Terms(), Suppliers: a.Case.Names(), Reading: a.ReadingOf(source),
-		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)),
+		Currency: cmp.Or(a.Options.Currency, a.Case.Currency), Rated: slices.Sorted(maps.Keys(a.Case.ExchangeRates)), TaxBasis: a.Case.TaxBasis,
 	}
 	if r.Reading == nil {
 		r.Profiles = a.Profiles
