@@ -27,8 +27,8 @@ type held []byte
 
 func (h held) Get(context.Context, string) ([]byte, error) { return h, nil }
 
-// Inspect reads a file in the sandbox as a run would, and stores nothing. It is a tabulation if it holds several
-// bids, and otherwise one supplier's if it can be read so.
+// Inspect reads a file in the sandbox as a run would, and stores nothing. It is a tabulation if it is set out as one or
+// holds several bids, and otherwise one supplier's if it can be read so.
 func Inspect(ctx context.Context, c *work.Controller, past *history.Past, in Input, options run.Options) (*Inspection, error) {
 	return inspect(ctx, c, past, in, options, false)
 }
@@ -76,12 +76,12 @@ func inspect(ctx context.Context, c *work.Controller, past *history.Past, in Inp
 	if err != nil {
 		return nil, err
 	}
-	if all := table.File.Tabulations; len(all) > 1 || len(all) == 1 && len(all[0].Offers) > 1 {
+	if table.File.IsTable() {
 		return table, nil
 	}
 	single, err := asOffer()
 	switch {
-	case err != nil || single.File.Failure == "":
+	case err != nil || single.File.Failure == "" && !table.File.IsLikelierTable(&single.File):
 		return single, err
 	case table.File.Failure != "" && table.File.Failure != single.File.Failure:
 		table.File.Failure = "as a tabulation: " + table.File.Failure + "\nas one supplier's offer: " + single.File.Failure

@@ -26,7 +26,7 @@ type Store interface {
 	Remove(ctx context.Context, key string) error
 }
 
-// A Reader reads one file in the sandbox, as a tabulation if it holds several bids. One that is thought
+// A Reader reads one file in the sandbox, as a tabulation if that is what it is. One that is thought
 // to be a quotation is tried as one first.
 type Reader func(ctx context.Context, tenant run.Tenant, name string, data []byte, quotation bool) (*offer.File, error)
 

@@ -45,14 +45,14 @@ func TestASealOutlastsTheRuleTheUseAndTheName(t *testing.T) {
 // eitherWay reads any file as a quotation if asked to. Otherwise the words of its text, if it has several, are a table's bidders.
 func eitherWay(_ context.Context, _ run.Tenant, _ string, data []byte, quotation bool) (*offer.File, error) {
 	names := strings.Split(string(data), " ")
-	proof := &reading.Proof{Proven: true, Products: 3}
-	if quotation && names[0] == "Net" {
-		proof.Totals = 1
+	if !quotation && names[0] == "faulty" {
+		list := reading.Table{Columns: []reading.Column{{Role: reading.Supplier}, {Role: reading.Price}}}
+		return &offer.File{Failure: "no bidder has a price", Reading: &reading.Reading{Tables: []reading.Table{list}}}, nil
 	}
 	if quotation || len(names) == 1 {
-		return &offer.File{Proof: proof, Offer: &offer.Offer{}}, nil
+		return &offer.File{Offer: &offer.Offer{}}, nil
 	}
-	return &offer.File{Proof: proof, Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: names[0]}, {Name: names[1]}}}}}, nil
+	return &offer.File{Tabulations: []offer.Tabulation{{Offers: []offer.Offer{{Name: names[0]}, {Name: names[1]}}}}}, nil
 }
 
 func TestATableInAPileIsNoQuotationUnlessTheBuyerSaysSo(t *testing.T) {
@@ -63,7 +63,7 @@ func TestATableInAPileIsNoQuotationUnlessTheBuyerSaysSo(t *testing.T) {
 	}
 	r = newRig(t)
 	r.Reader = eitherWay
-	if r.add("t.csv", "Oak Elm", "q.pdf", "Ash", "two-columns.pdf", "Net Gross"); r.uses() != "q.pdf quotation, two-columns.pdf quotation, t.csv unused" {
+	if r.add("t.csv", "Oak Elm", "q.pdf", "Ash"); r.uses() != "q.pdf quotation, t.csv unused" {
 		t.Errorf("among quotations it has %s", r.uses())
 	}
 	r.blocked("t.csv is not used")
@@ -71,6 +71,11 @@ func TestATableInAPileIsNoQuotationUnlessTheBuyerSaysSo(t *testing.T) {
 	r.blocked("")
 	r.add("u.csv", "Fir Yew")
 	r.blocked("u.csv is not used")
+	r = newRig(t)
+	r.Reader = eitherWay
+	if r.add("t.csv", "faulty"); r.Table() != "t.csv" {
+		t.Errorf("a table that cannot be read is %s", r.uses())
+	}
 }
 
 func TestFilesOfOneNameNeedSuppliersThatDiffer(t *testing.T) {

@@ -135,33 +135,7 @@ func (e *Edit) inspect(name string) (*offer.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	read := func(quotation bool) (*offer.File, error) {
-		return e.desk.Reader(e.ctx, e.Tenant, name, data, quotation)
-	}
-	if e.entry(name).Use == Quotation {
-		return read(true)
-	}
-	// One file among several most likely is a quotation, unless it holds several bids.
-	found, err := read(false)
-	severalBids := func(t offer.Tabulation) bool { return len(t.Offers) > 1 }
-	if err != nil || name == e.Table() || e.Case.Len("suppliers")+len(e.spare()) <= 1 || found.Offer != nil {
-		return found, err
-	}
-	single, err := read(true)
-	// Columns of net and gross prices can look like bidders, but more sums then hold in the quotation.
-	betterAsOne := err == nil && provenSums(found) > 0 && provenSums(single) > provenSums(found)
-	if slices.ContainsFunc(found.Tabulations, severalBids) && !betterAsOne {
-		return found, nil
-	}
-	return single, err
-}
-
-// provenSums counts the products and totals that prove a reading.
-func provenSums(read *offer.File) int {
-	if read.Proof == nil || !read.Proof.Proven {
-		return 0
-	}
-	return read.Proof.Products + read.Proof.Totals
+	return e.desk.Reader(e.ctx, e.Tenant, name, data, e.entry(name).Use == Quotation)
 }
 
 func findingOf(read *offer.File) *Finding {
@@ -181,6 +155,9 @@ func findingOf(read *offer.File) *Finding {
 			see(o)
 		}
 		f.Contracts = append(f.Contracts, c)
+	}
+	if read.Failure != "" && read.IsTable() {
+		f.Contracts = []Contract{{}}
 	}
 	return f
 }
