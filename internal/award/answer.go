@@ -45,6 +45,9 @@ type Reply struct {
 	Items []string
 	// amount is set where the value may be a sum of money.
 	amount bool
+	// suppliers and most are those of the question.
+	suppliers []string
+	most      *money.Decimal
 }
 
 // Is reports whether a question was answered, and in one way.
@@ -96,7 +99,7 @@ var examples = map[string]string{AnAmount: "1250.50", APercent: "12%", ANumber: 
 // Parse returns nil for a text that fits none of the options.
 func (q *Question) Parse(typed string) *Reply {
 	kind, value, _ := strings.Cut(typed, ":")
-	a := &Reply{kind: strings.ToLower(strings.TrimSpace(kind)), Value: strings.TrimSpace(value)}
+	a := &Reply{kind: strings.ToLower(strings.TrimSpace(kind)), Value: strings.TrimSpace(value), suppliers: q.Suppliers, most: q.Most}
 	digits, percent := strings.CutSuffix(strings.TrimPrefix(a.Value, "+"), "%")
 	n, err := money.Parse(strings.TrimSpace(digits))
 	numeric := err == nil && money.Plausible(&n)

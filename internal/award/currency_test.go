@@ -54,7 +54,7 @@ func TestAnAddedAmountLapsesWhenAnotherAnswerChangesTheCurrency(t *testing.T) {
 		asked := evaluate(t, facts)
 		for _, q := range asked.Questions {
 			if q.Check(typed) == nil {
-				facts.Answers = append(facts.Answers, asked.Bind(tender.Answer{Question: q.ID, Answer: typed, By: "Kim"}))
+				facts.Answers = append(facts.Answers, asked.Bind(&facts, tender.Answer{Question: q.ID, Answer: typed, By: "Kim"}))
 				return evaluate(t, facts)
 			}
 		}

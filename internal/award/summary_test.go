@@ -61,7 +61,7 @@ func (s scenario) facts(t *testing.T) award.Facts {
 		if err := c.Questions[0].Check(typed); err != nil {
 			t.Fatal(err)
 		}
-		facts.Answers = append(facts.Answers, tender.Answer{Question: c.Questions[0].ID, Answer: typed, By: "Kim", Reason: "Asked them."})
+		facts.Answers = append(facts.Answers, c.Bind(&facts, tender.Answer{Question: c.Questions[0].ID, Answer: typed, By: "Kim", Reason: "Asked them."}))
 	}
 	return facts
 }

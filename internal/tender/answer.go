@@ -11,7 +11,9 @@ type Answer struct {
 	By     string    `json:"by"`
 	Reason string    `json:"reason,omitempty"`
 	Given  time.Time `json:"given"`
-	// Meant is a digest of what the answer's value stood for when it was given: an amount's currency and tax basis,
-	// or the items that it names. The answer lapses when that changes.
+	// Meant is a digest of what the answer's value stood for when it was given: an amount's currency, tax basis and quantities,
+	// a mark's scale, or the items that it names. The answer lapses when that changes.
 	Meant string `json:"meant,omitempty"`
+	// SetsAside holds a digest for each bid that the answer excludes, so that none comes back unasked if its question goes.
+	SetsAside []string `json:"sets_aside,omitempty"`
 }

@@ -28,6 +28,8 @@ type Inquiry struct {
 	count   int
 	// covered holds, by supplier id and a passage's words, the question whose answer covered it.
 	covered map[[2]string]string
+	// unheard holds the exclusions that no round met.
+	unheard []tender.Answer
 }
 
 // A Settlement is an answer to one bid's doubt.
@@ -99,6 +101,21 @@ func (in *Inquiry) Enter(frame award.Frame) {
 		}
 	}
 }
+
+// FindUnheard is for when no more answers are met. It notes each that sets a bid aside and has met no question, and reports whether any is new.
+func (in *Inquiry) FindUnheard() (found bool) {
+	for _, id := range slices.Sorted(maps.Keys(in.given)) {
+		a := in.given[id][len(in.given[id])-1]
+		_, met := in.met.index[id]
+		if !met && a.SetsAside != nil && !slices.ContainsFunc(in.unheard, func(known tender.Answer) bool { return known.Question == id }) {
+			in.unheard, found = append(slices.Clip(in.unheard), a), true
+		}
+	}
+	return found
+}
+
+// Unheard returns the answers that FindUnheard noted.
+func (in *Inquiry) Unheard() []tender.Answer { return in.unheard }
 
 // Answered lists the answers that were used, oldest first.
 func (in *Inquiry) Answered() (all []award.Answered) {

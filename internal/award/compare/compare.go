@@ -57,7 +57,7 @@ func settle(facts award.Facts, answers *ask.Inquiry, searcher *allot.Searcher) (
 			return nil, err
 		}
 		decided, err := decide.Award(priced, searcher)
-		if !decided.Inquiry.SettlesMore(answers) {
+		if !decided.Inquiry.SettlesMore(answers) && !decided.Inquiry.FindUnheard() {
 			return decided, err
 		}
 		answers = decided.Inquiry

@@ -108,6 +108,7 @@ func (e *Field) assemble() error {
 			b.checkFigures()
 		}
 	}
+	e.joinFirms()
 	return nil
 }
 

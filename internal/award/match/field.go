@@ -76,11 +76,11 @@ func (e *Field) lineUp() (*Field, error) {
 			e.supplement(b)
 		}
 	}
-	if !slices.ContainsFunc(e.Bids, func(b *Bid) bool { return b.Entered != nil }) {
+	if !slices.ContainsFunc(e.everyRound(), func(b *Bid) bool { return b.Entered != nil }) {
 		e.Catalog.Seal()
 	}
 	e.Inquiry.Split, e.Inquiry.Basis = e.Split(), e.basisWords()
-	e.Inquiry.Enter(award.Frame{Currency: e.Currency, TaxBasis: e.TaxBasis, Items: e.Catalog.Items})
+	e.Inquiry.Enter(award.Frame{Case: &e.Facts.Case, Currency: e.Currency, TaxBasis: e.TaxBasis, Items: e.Catalog.Items})
 	for _, b := range e.Bids {
 		b.Settled = e.Inquiry.SettledFor(b.ID)
 	}

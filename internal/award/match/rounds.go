@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
+	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // dropSuperseded leaves out each offer that an entry revises. A tabulation's bidder may be named by id or by name.
@@ -45,9 +48,49 @@ func (e *Field) dropSuperseded() error {
 			if b.Earlier = append(b.Earlier, old); !e.Facts.FirstRules {
 				b.Name = cmp.Or(b.Name, old.Name)
 			}
+			if !e.Facts.NoOrderTerms {
+				keepPercent(&b.Entry.PenaltyPercent, old.Entry.PenaltyPercent)
+				keepPercent(&b.Entry.PreferencePercent, old.Entry.PreferencePercent)
+			}
 		}
 	}
 	return nil
+}
+
+func keepPercent(own *money.Decimal, earlier money.Decimal) {
+	if own.Sign() == 0 {
+		*own = earlier
+	}
+}
+
+// joinFirms gives one Supplier to the bids that revise the same offer, and to those in separate files whose names may be one firm's.
+func (e *Field) joinFirms() {
+	if e.Facts.NoOrderTerms {
+		return
+	}
+	byFirstRound, byFirstWord := map[*Bid]*Bid{}, map[string][]*Bid{}
+	for _, b := range e.Bids {
+		if word, _, _ := strings.Cut(notation.Words(b.Name), " "); b.File != "" && !b.Tabulated && b.Name != b.ID {
+			if i := slices.IndexFunc(byFirstWord[word], func(other *Bid) bool { return notation.SameFirm(b.Name, other.Name) }); i >= 0 {
+				b.Supplier = byFirstWord[word][i].Supplier
+			}
+			byFirstWord[word] = append(byFirstWord[word], b)
+		}
+		if n := len(b.Earlier); n > 0 {
+			byFirstRound[b.Earlier[n-1]] = cmp.Or(byFirstRound[b.Earlier[n-1]], b)
+			b.Supplier = byFirstRound[b.Earlier[n-1]].Supplier
+		}
+	}
+}
+
+// Submitted returns when the bid came, as the buyer entered it or else as its source says.
+func (b *Bid) Submitted() offer.When {
+	for _, o := range []*offer.Offer{b.Entered, b.Offer} {
+		if o != nil && o.Submitted != nil {
+			return o.Submitted.When
+		}
+	}
+	return ""
 }
 
 // Round returns b.Earlier[i] as it stood when it was live, with the marks that it had then.

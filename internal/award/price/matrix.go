@@ -1,6 +1,6 @@
 // Package price makes the matrix of a field's bids, with a row for each part and a cell for each bid in it.
 //
-// A version is one offer that a bid could turn out to be (versions.go, differences.go). It has its lines placed (placement.go,
+// A version is one offer that a bid could turn out to be (versions.go, differences.go, rounds.go). It has its lines placed (placement.go,
 // scope.go) and priced (lines.go, item.go, extend.go), its charges read (charges.go, currency.go, uncounted.go), its points (points.go) and its
 // tests (rules.go, dates.go). A cell (cell.go, base.go, price.go) takes in all of a bid's versions, and knows no rival's price.
 package price
@@ -76,6 +76,7 @@ func Bids(field *match.Field) (*Matrix, error) {
 		e.listVersions(b)
 	}
 	e.doubtCurrencies()
+	e.doubtSecondEntries()
 	entered, err := e.enter()
 	if err != nil {
 		return nil, err

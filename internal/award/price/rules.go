@@ -82,37 +82,12 @@ func (e *pricer) test(v *Version) {
 	}
 	v.Open = e.exclude(b, b.ExcludedBy, v.MaybeExcluded, &v.Failures, &v.Doubts) || v.Open
 	e.askAboutRounds(v)
+	e.askAboutExclusions(v)
 	e.testExpiry(v)
 	for _, r := range e.rules {
 		t := r.test(v)
 		t.Requirement = r.ID
 		v.Tests = append(v.Tests, t)
-	}
-}
-
-// askAboutRounds holds in doubt a bid that revises one that was out. A revision may cure that, but only a person can say so.
-func (e *pricer) askAboutRounds(v *Version) {
-	b := v.bid
-	if b.SetAside() || e.Facts.FirstRules {
-		return
-	}
-	for _, old := range b.Earlier {
-		how, why, from := "was set aside", old.Entry.Excluded, award.Cite(e.File, old.Entry.At)
-		switch o := cmp.Or(old.Offer, &offer.Offer{}); {
-		case why != "":
-		case old.Entry.Withdrawn != "":
-			how, why = "was withdrawn", old.Entry.Withdrawn
-		case o.Excluded != nil:
-			why, from = o.Excluded.Text, old.Cite(o.Excluded.At)
-		case o.MaybeExcluded != nil:
-			how, why, from = "may have been set aside", o.MaybeExcluded.Text, old.Cite(o.MaybeExcluded.At)
-		default:
-			continue
-		}
-		d := ask.Doubt{Code: award.UnclearStanding, About: "revises " + old.ID + " " + why, Question: "Does the revised offer stand?", Options: []award.Option{ask.AsRead("The revised offer stands")}}
-		if e.ask(b, &v.Doubts, d, "it revises the offer %s, which %s: %s (%s)", old.ID, how, strings.TrimSuffix(phrase.Clip(why, 400), "."), from) == nil {
-			v.Open = true
-		}
 	}
 }
 

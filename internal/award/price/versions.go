@@ -80,11 +80,11 @@ func (e *pricer) listVersions(b *Bid) {
 		return
 	}
 	b.Versions = []*Version{source}
-	if b.Entered == nil {
-		return
+	var edits []edit
+	if b.Entered != nil {
+		edits = slices.Concat(e.termDifferences(source), e.lineDifferences(source))
 	}
-	edits := slices.Concat(e.termDifferences(source), e.lineDifferences(source))
-	if len(edits) > mostDifferences {
+	if edits = append(edits, e.droppedTerms(source)...); e.doubtsRevision(b) || len(edits) > mostDifferences {
 		b.Versions = append(b.Versions, e.unreadVersion(b))
 		return
 	}

@@ -81,7 +81,7 @@ func (v *Verified) Answer(r Reply) (*run.Order, error) {
 			By: strings.TrimSpace(r.By), Reason: strings.TrimSpace(said.Reason), Given: now,
 		}
 		problems = errors.Join(problems, v.fits(a, o.Answers))
-		o.Answers = append(o.Answers, v.Comparison.Bind(a))
+		o.Answers = append(o.Answers, v.Comparison.Bind(&v.Facts.Facts, a))
 	}
 	if problems == nil {
 		facts := v.Facts.Facts
