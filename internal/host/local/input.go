@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/bidproof/bidproof/internal/record/run"
@@ -78,32 +76,28 @@ func Find(path string) Input {
 		in.Err = run.Errorf(run.InvalidInput, "%s cannot be read: %v", path, err)
 	case info.IsDir():
 		in.Folder, in.Label = admit.Dir(resolved), filepath.Base(resolved)
-		if in.File, in.Err = caseIn(path); in.File == "" && in.Err == nil {
-			if in.Folder, err = findQuotations(context.Background(), resolved); errors.Is(err, fs.ErrNotExist) {
-				in.Err = run.Errorf(run.InvalidInput, "%s holds no case.yaml and no file that could be a bid; put the quotations there, or give the path of a tabulation", path)
-			} else if in.File = starter.CaseName; err != nil {
-				in.Err = run.Errorf(run.InvalidInput, "%s cannot be read: %v", path, err)
-			}
-		}
+		in.findIn(path, admit.Dir(resolved))
 	default:
 		in.Folder, in.File = admit.Dir(filepath.Dir(resolved)), filepath.Base(resolved)
-		if slices.Contains(admit.CaseFiles(), in.File) {
+		if admit.IsCaseName(in.File) {
 			in.Label = filepath.Base(filepath.Dir(resolved))
 		}
 	}
 	return in
 }
 
-func caseIn(dir string) (string, *run.Error) {
-	found := slices.DeleteFunc(admit.CaseFiles(), func(name string) bool {
-		_, err := os.Lstat(filepath.Join(dir, name))
-		return errors.Is(err, fs.ErrNotExist)
-	})
-	switch len(found) {
-	case 0:
-		return "", nil
-	case 1:
-		return found[0], nil
+// findIn takes the case of the folder that the user gave as path, or else its quotations.
+func (in *Input) findIn(path string, dir admit.Dir) {
+	var err error
+	if in.File, err = dir.Case(); in.File == "" && err == nil {
+		in.File = starter.CaseName
+		in.Folder, err = findQuotations(context.Background(), string(dir))
 	}
-	return "", run.Errorf(run.InvalidInput, "%s holds %s; keep one, or give the path of the one to run", dir, strings.Join(found, " and "))
+	if refused, ok := errors.AsType[*run.Error](err); ok {
+		in.Err = run.Errorf(run.InvalidInput, "%s: %v", path, refused)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		in.Err = run.Errorf(run.InvalidInput, "%s holds no case.yaml and no file that could be a bid; put the quotations there, or give the path of a tabulation", path)
+	} else if err != nil {
+		in.Err = run.Errorf(run.InvalidInput, "%s cannot be read: %v", path, err)
+	}
 }

@@ -3,6 +3,7 @@ package local_test
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -131,12 +132,42 @@ func TestARunThatTheAPIRefusesFailsWithItsEvidence(t *testing.T) {
 func TestAFileThatTheCaseForgotIsFlagged(t *testing.T) {
 	files := localtest.Workstations()
 	for _, name := range []string{"late/pine.pdf", "README.md", ".DS_Store", "~$a.xlsx", "next/case.yaml", "next/oak.json", "out/sources/default/x",
-		"bids/default/elm.pdf", "a/b/c/fir.pdf", "a/b/c/deep/ash.pdf"} {
+		"bids/default/elm.pdf", "a/b/c/fir.pdf", "a/b/c/deep/ash.pdf", "late/Case.json"} {
 		files[name] = "x"
 	}
 	o := localtest.Publish(t, localtest.Runner(t, local.Config{}), files)
-	if got := o.Claim.Facts.Unlisted; !slices.Equal(got, []string{"a/b/c/deep/", "a/b/c/fir.pdf", "bids/default/elm.pdf", "late/pine.pdf"}) {
+	if got := o.Claim.Facts.Unlisted; !slices.Equal(got, []string{"a/b/c/deep/", "a/b/c/fir.pdf", "bids/default/elm.pdf", "late/Case.json", "late/pine.pdf"}) {
 		t.Errorf("unlisted: %q", got)
+	}
+}
+
+func TestACaseUnderAnotherNameIsUsedOrRefusedBeforeAnyPriceIsStored(t *testing.T) {
+	const rules = `case_id: c
+currency: USD
+method: {type: weighted, envelopes: 2, price: {weight: 50}, criteria: [{id: q, weight: 50, max: 10, min_score: 5}]}
+suppliers: [{id: ash, source: ash.json, scores: {q: 8}}, {id: oak, source: oak.json, scores: {q: 2}}]
+`
+	for names, refusal := range map[string]string{
+		"Case.yaml": "", "CASE.YML": "", "case (1).yaml": "",
+		"tender.yaml": "tender.yaml seems to hold a case", "case.yaml.txt": "case.yaml.txt seems", "case": "case seems", "rules/Case.yaml": "rules/Case.yaml seems",
+		"case.yaml|case (1).yaml": "keep one",
+	} {
+		files := localtest.Files{"ash.json": `{"terms": {"price": 7171717}}`, "oak.json": `{"terms": {"price": 6393939}}`}
+		for name := range strings.SplitSeq(names, "|") {
+			files[name] = rules
+		}
+		r := localtest.Runner(t, local.Config{})
+		o := localtest.Run(t, r, files.Write(t))[0]
+		if refusal == "" && o.Status != award.TechnicalRanked || refusal != "" && (o.Status != award.Invalid || !strings.Contains(o.Error.Message, refusal)) {
+			t.Errorf("%s: status %s, cause %v", names, o.Status, o.Error)
+		}
+		stored := os.DirFS(r.Store.Locate(""))
+		_ = fs.WalkDir(stored, ".", func(name string, _ fs.DirEntry, _ error) error {
+			if data, _ := fs.ReadFile(stored, name); strings.Contains(string(data), "6393939") {
+				t.Errorf("%s: a price is in %s", names, name)
+			}
+			return nil
+		})
 	}
 }
 

@@ -2,13 +2,11 @@
 package admit
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -61,9 +59,6 @@ type Request struct {
 	signed digests
 }
 
-// CaseFiles returns the names by which a folder's case is found.
-func CaseFiles() []string { return []string{"case.yaml", "case.yml", "case.json"} }
-
 // Admit copies each input into work under its digest, so that a file replaced later changes nothing.
 // An invalid case gives a *run.Error; any other error may pass on another try.
 func Admit(ctx context.Context, work store.Store, r Request) (*run.Admission, error) {
@@ -80,6 +75,8 @@ func Admit(ctx context.Context, work store.Store, r Request) (*run.Admission, er
 			return nil, run.AsError(run.InvalidInput, err)
 		}
 		a.Case.File = r.File
+	} else if r.order == nil && MayHoldCase(r.File, data) {
+		return nil, run.Errorf(run.InvalidInput, "%s seems to hold a case, not a table of bids; put the case beside the bids as case.yaml, and run their folder", r.File)
 	} else {
 		a.Case = tender.Case{ID: run.Stem(r.File), Method: tender.DefaultMethod(), Tabulation: &tender.Source{Name: r.File}}
 	}
@@ -158,17 +155,6 @@ func File(ctx context.Context, folder Folder, name string) ([]byte, error) {
 		return nil, refusal(name, err)
 	}
 	return data, nil
-}
-
-// IsCase tells a case from a tabulation without parsing what may be a supplier's bytes.
-func IsCase(name string, data []byte) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".yaml", ".yml":
-		return true
-	case ".json":
-		return slices.Contains(CaseFiles(), path.Base(name)) || !bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(`"ocid"`))
-	}
-	return false
 }
 
 // admitSource leaves source with the name under which it was found.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/bidproof/bidproof/internal/record/run"
 )
 
 // A case may lie in a folder of any size, such as a home folder, so the search for forgotten bids is bounded.
@@ -48,6 +50,21 @@ func (d Dir) Read(_ context.Context, name string) ([]byte, string, error) {
 		_, err := io.ReadFull(f, data)
 		return data, "", err
 	}
+}
+
+// Case returns the name of the folder's case, or "". Several give a *run.Error.
+func (d Dir) Case() (string, error) {
+	entries, err := os.ReadDir(string(d))
+	var found []string
+	for _, entry := range entries {
+		if IsCaseName(entry.Name()) {
+			found = append(found, entry.Name())
+		}
+	}
+	if len(found) > 1 {
+		return "", run.Errorf(run.InvalidInput, "the folder holds %s; keep one, or give the path of the one to run", strings.Join(found, " and "))
+	}
+	return strings.Join(found, ""), err
 }
 
 // List implements Folder. It leaves out hidden folders, and stores of runs. A folder that it cannot

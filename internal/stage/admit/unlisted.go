@@ -9,12 +9,12 @@ import (
 )
 
 // notBids are patterns for the lower-case names of files that are never a proposal.
-var notBids = []string{".*", "~$*", "readme*", "thumbs.db", "desktop.ini", "bid-form.xlsx", "*.reading.json", "case.yaml", "case.yml", "case.json"}
+var notBids = []string{".*", "~$*", "readme*", "thumbs.db", "desktop.ini", "bid-form.xlsx", "*.reading.json"}
 
 // mayBeBid reports whether a file in a case's folder could be a proposal.
 func mayBeBid(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return !slices.ContainsFunc(notBids, func(pattern string) bool {
+	return !slices.Contains(CaseFiles(), path.Base(name)) && !slices.ContainsFunc(notBids, func(pattern string) bool {
 		matched, _ := path.Match(pattern, base) // the patterns are well formed
 		return matched
 	})

@@ -1,5 +1,5 @@
 // Package starter writes a first case, and a bid form, into a folder of proposals.
-// It runs outside the sandbox, so it looks at the proposals' names and never opens them.
+// It runs outside the sandbox, so it parses no proposal.
 package starter
 
 import (
@@ -94,11 +94,10 @@ func Write(ctx context.Context, dir string) (Result, error) {
 }
 
 func existingCase(ctx context.Context, folder admit.Dir) (name string, text []byte, err error) {
-	for _, name = range admit.CaseFiles() {
-		if text, _, err = folder.Read(ctx, name); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
+	if name, err = folder.Case(); name == "" {
+		return "", nil, cmp.Or(err, fs.ErrNotExist)
 	}
+	text, _, err = folder.Read(ctx, name)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
@@ -112,11 +111,15 @@ type Draft struct {
 	LeftOut []LeftOut
 }
 
-// NewDraft sorts dir's files by their names.
+// NewDraft sorts dir's files by their names. One that may be a case gives a *run.Error, since its rules may seal the others.
 func NewDraft(ctx context.Context, dir string) (Draft, error) {
 	d := Draft{ID: caseID(dir)}
 	names, err := admit.Dir(dir).List(ctx)
 	for _, name := range admit.Bids(names) {
+		data, _, _ := admit.Dir(dir).Read(ctx, name) // admit reports a bid that cannot be read
+		if admit.MayHoldCase(name, data) {
+			return d, run.Errorf(run.InvalidInput, "%s seems to hold a case, so no bid was read; put that case beside the bids as %s, or else move the file out of the folder", name, CaseName)
+		}
 		if err := listable(dir, name); err != nil {
 			d.LeftOut = append(d.LeftOut, LeftOut{name, err.Error()})
 		} else {
