@@ -142,6 +142,54 @@ func TestARefusedFileOrCaseCostsNoOther(t *testing.T) {
 	tab.Reads("main", "Drop the files")
 }
 
+func TestPricesWaitForACaseThatWasRefused(t *testing.T) {
+	t.Parallel()
+	const sound = `case_id: roof
+currency: USD
+method: {type: weighted, envelopes: 2, price: {weight: 50}, criteria: [{id: q, weight: 50, max: 10, min_score: 5}]}
+suppliers: [{id: ash, source: ash.csv, scores: {q: 8}}, {id: oak, source: oak.csv, scores: {q: 2}}]
+`
+	r, tab := newRig(t, dashboard.Config{}), browser.New(t)
+	dir := localtest.Files{
+		"case.yaml": "description: Roof: phase 2\n" + sound, "mended/case (1).yaml": sound,
+		"ash.csv": quotation("Ash", "USD", 100, 400), "oak.csv": quotation("Oak", "USD", 90, 300),
+	}.Write(t)
+	tab.Open(r.url + "/purchases")
+	tab.Load(browser.Attach(field("files"), in(dir, "case.yaml", "ash.csv", "oak.csv")...))
+	tab.Load(browser.Click("#evaluate"))
+	tab.Reads("#problems", "case.yaml, line 1", "No bid is read until you add the case again")
+	tab.Reads(".bid-files", "Not read yet")
+	tab.Audit("purchase-waiting")
+	r.get(http.StatusForbidden, strings.TrimSuffix(browser.Eval[string](tab, `document.querySelector("#case").pathname`), "case")+"files/oak.csv")
+
+	tab.Load(browser.Attach(field("files"), in(dir, "mended/case (1).yaml")...))
+	tab.Reads(".bid-files", "Sealed")
+	tab.Load(browser.Click("#evaluate"))
+	tab.Reads("#verification", "Verified")
+	r.shows("/api/tenants/default/runs", `"status":"technical_ranked"`)
+}
+
+func TestABidKeepsItsExclusionThroughAChangeOfUseAndItsRevisionIsTaken(t *testing.T) {
+	t.Parallel()
+	r, tab := newRig(t, dashboard.Config{}), browser.New(t)
+	dir := localtest.Files{
+		"ash.csv": quotation("Ash", "USD", 90, 300), "elm.csv": quotation("Elm", "USD", 100, 400), "later/elm.csv": quotation("Elm", "USD", 100, 380),
+	}.Write(t)
+	tab.Open(r.url + "/purchases")
+	tab.Load(browser.Attach(field("files"), in(dir, "ash.csv", "elm.csv")...))
+	tab.Load(rule("adjustments"))
+	tab.Load(browser.Type(field("suppliers/0/excluded"), "Debarred"), browser.Click("#save"))
+	tab.Load(browser.Click(".bid-files summary"), browser.Set(field("use:ash.csv"), "unused"), browser.Click("#save"))
+	tab.Load(browser.Set(field("use:ash.csv"), "quotation"), browser.Click("#save"))
+	evaluate(tab, "Elm USD 3,000.00")
+
+	tab.Load(browser.Attach(field("files"), in(dir, "later/elm.csv")...))
+	tab.Reads("#problems", "say which bid it revises under Exclusions and preferences")
+	tab.Load(rule("adjustments"))
+	tab.Do(browser.Set(field("suppliers/2/supersedes"), "elm"))
+	evaluate(tab, "USD 2,900.00")
+}
+
 func TestATabulationIsToldFromAQuotationAndOneContractCanTakeRules(t *testing.T) {
 	t.Parallel()
 	r, tab := newRig(t, dashboard.Config{}), browser.New(t)

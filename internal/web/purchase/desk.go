@@ -195,7 +195,7 @@ func (d Desk) Delete(ctx context.Context, id run.ID) error {
 
 // Read returns one of a purchase's files, unless it is sealed.
 func (d Desk) Read(ctx context.Context, p *Purchase, name string) ([]byte, error) {
-	if f := p.File(name); f != nil && f.Sealed {
+	if f := p.File(name); f != nil && (f.Sealed || p.Waits() && p.Sealed(name)) {
 		return nil, refusal("%s is sealed, so it is not read", name)
 	}
 	return d.fetch(ctx, p, name)

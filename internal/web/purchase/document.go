@@ -171,6 +171,21 @@ func (d *Document) Delete(at string) {
 	}
 }
 
+// excerpt returns the value at a path, with its comments, as text for paste.
+func (d *Document) excerpt(at string) string {
+	n := d.find(at)
+	closeGaps(n)
+	out, _ := yaml.Marshal(map[string]*yaml.Node{"was": n}) // the document itself is written from such nodes
+	return string(out)
+}
+
+// paste puts an excerpt at a path. An empty one changes nothing.
+func (d *Document) paste(at, excerpt string) {
+	if from, err := NewDocument("case.yaml", []byte(excerpt)); err == nil {
+		d.put(at, from.find("was"))
+	}
+}
+
 // Merge applies a JSON merge patch (RFC 7386).
 func (d *Document) Merge(patch *syntax.Node) { d.merge("", patch) }
 

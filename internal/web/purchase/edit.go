@@ -112,7 +112,10 @@ func (e *Edit) Remove(name string) error {
 	if entry.Name == "" {
 		return ErrNotFound
 	}
-	e.release(entry)
+	if owner, isSource := strings.CutSuffix(entry.At, "/source"); isSource {
+		e.dropReading(owner)
+	}
+	e.release(e.entry(name))
 	e.drop(name)
 	return nil
 }
@@ -138,17 +141,30 @@ func (e *Edit) Put(f Incoming, use Use) (err error) {
 	return e.UseAs(f.Name, use)
 }
 
-// release has the case name a file no longer.
+// release has the case name a file no longer. What it said of the file is kept for resume.
 func (e *Edit) release(entry Entry) {
-	switch entry.Use {
-	case Quotation, Tabulation:
-		owner := strings.TrimSuffix(entry.At, "/source")
-		e.dropReading(owner)
-		e.Case.Delete(owner)
-	case Supporting:
-		e.Case.Delete(entry.At)
-	case Unused:
+	owner := strings.TrimSuffix(entry.At, "/source")
+	if f := entry.File; f != nil && (entry.Use == Quotation || entry.Use == Tabulation) {
+		if f.Former == nil {
+			f.Former = map[Use]string{}
+		}
+		f.Former[entry.Use] = e.Case.excerpt(owner)
 	}
+	if entry.Use != Unused {
+		e.Case.Delete(owner)
+	}
+}
+
+// resume names a file at the path of a bid's entry or the tabulation, with whatever the case said of it in that use before.
+func (e *Edit) resume(name string, use Use, owner string) {
+	if f := e.File(name); f != nil {
+		e.Case.paste(owner, f.Former[use])
+		delete(f.Former, use)
+	}
+	if use == Quotation || len(e.Case.Keys(owner)) > 0 {
+		owner += "/source"
+	}
+	e.Case.Set(owner, name)
 }
 
 func (e *Edit) dropReading(owner string) {
@@ -182,16 +198,18 @@ func (e *Edit) UseAs(name string, use Use) error {
 		return refusal("%.40q is no use for a file; give %s, %s or %s", use, Quotation, Tabulation, Unused)
 	case entry.Use == use:
 		return nil
+	case entry.File == nil && entry.Use != Supporting:
+		return refusal("%s is missing, so it can have no other use; add the file, or remove it from the list", name)
 	}
 	if entry.File != nil && use != Unused {
 		entry.File.Found = nil // it is read again as what it is
 	}
 	switch e.release(entry); use {
 	case Quotation:
-		e.Case.Set(Path("suppliers", e.Case.Len("suppliers"), "source"), name)
+		e.resume(name, use, Path("suppliers", e.Case.Len("suppliers")))
 	case Tabulation:
 		e.release(e.entry(e.Table()))
-		e.Case.Set("tabulation", name)
+		e.resume(name, use, "tabulation")
 		e.Columns = nil
 	default:
 	}
@@ -212,6 +230,12 @@ func (e *Edit) Replace(name string, f Incoming) error {
 		_, err = e.Attach(name, data) // it may be withheld
 		return err
 	}
+	if entry.Use == Unused && (entry.File.Doubt != "" || entry.File.Unsorted) {
+		e.drop(name)
+		return e.Add([]Incoming{f})
+	} else if entry.Use == Unused && entry.File.Former[Quotation] != "" {
+		return e.replaceFormer(name, f)
+	}
 	if owner, isSource := strings.CutSuffix(entry.At, "/source"); isSource && entry.File != nil {
 		e.dropReading(owner) // both were of the file that goes
 		e.Case.Delete(owner + "/sha256")
@@ -229,6 +253,15 @@ func (e *Edit) Replace(name string, f Incoming) error {
 	return err
 }
 
+// replaceFormer hands what the case said of a quotation that is not used on to the file that takes its place.
+func (e *Edit) replaceFormer(name string, f Incoming) error {
+	owner := Path("suppliers", e.Case.Len("suppliers"))
+	e.resume(name, Quotation, owner)
+	err := e.Replace(name, f)
+	e.release(e.entry(e.fileAt(owner + "/source")))
+	return err
+}
+
 // SetCase puts a case file in the place of the purchase's. One that lists no bids takes over the present ones.
 func (e *Edit) SetCase(f Incoming) error {
 	data, err := f.content()
@@ -242,24 +275,33 @@ func (e *Edit) SetCase(f Incoming) error {
 	if err != nil {
 		return refusal("%v", err)
 	}
+	listed, digest := d.Has("suppliers") || d.Has("tabulation"), store.Digest(data)
 	for _, key := range []string{"suppliers", "tabulation"} {
-		if n := e.Case.find(key); n != nil && !d.Has("suppliers") && !d.Has("tabulation") {
-			defer d.put(key, n)
+		if n := e.Case.find(key); n != nil && !listed {
+			d.put(key, n)
 		}
+	}
+	e.Files = slices.DeleteFunc(e.Files, func(f File) bool { return f.isRefusedCase() || f.Doubt != "" && f.SHA256 == digest })
+	for i := range e.Files {
+		e.Files[i].Unsorted = e.Files[i].Unsorted && !listed
 	}
 	e.Case = d
 	return nil
 }
 
-// finish has each bid's file read that has not been, and writes the case.
+// finish sorts the new files, has each bid's file read that has not been, and writes the case.
 func (e *Edit) finish() error {
+	if err := e.Case.write(); err != nil {
+		return err
+	}
+	e.adopt()
+	e.sortWaiting()
 	if err := e.Case.write(); err != nil {
 		return err
 	}
 	if len(e.Case.Text) > maxCase {
 		return refusal("the purchase's rules would pass the limit of %d MiB; split it into two purchases", maxCase>>20)
 	}
-	e.adopt()
 	e.seal()
 	var unread []*File
 	for _, entry := range e.Entries() {
@@ -271,6 +313,8 @@ func (e *Edit) finish() error {
 			unread = append(unread, entry.File)
 		}
 	}
-	e.survey(unread)
+	if !e.Waits() {
+		e.survey(unread)
+	}
 	return nil
 }

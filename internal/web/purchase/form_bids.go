@@ -74,8 +74,8 @@ func saveBids(e *Edit, sent url.Values) (err error) {
 			err = errors.Join(err, e.Replace(entry.Name, f))
 		}
 	}
-	for _, f := range e.Sent("case") {
-		err = errors.Join(err, e.SetCase(f))
+	if _, failed := e.takeCases(e.Sent("case")); failed != nil {
+		return errors.Join(err, failed)
 	}
 	return errors.Join(err, e.Add(e.Sent("files")))
 }

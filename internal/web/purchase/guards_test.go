@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
@@ -98,4 +100,52 @@ func TestFilesOfOneNameNeedSuppliersThatDiffer(t *testing.T) {
 	r.blocked("")
 	r.add("q (1).pdf", "OAK")
 	r.blocked("q (1).pdf came under")
+}
+
+func TestNamelessFilesOfOneNameAreAskedAboutThoughTheyCameTogether(t *testing.T) {
+	r := newRig(t)
+	r.Reader = eitherWay
+	r.add("q.csv", "100", "q.csv", "90")
+	r.blocked("q (2).csv came under")
+	r.save("bids", "name:q.csv", "Ash", "name:q (2).csv", "Elm")
+	r.blocked("")
+}
+
+func TestAFileOfAnothersNameIsTakenOnceItIsSaidToBeARevision(t *testing.T) {
+	r := newRig(t, "ash.csv", "Ash")
+	r.Reader = eitherWay
+	r.add("ash.csv", "90")
+	r.blocked("say which bid it revises")
+	r.save("adjustments", "suppliers/1/supersedes", "ash")
+	r.blocked("")
+	r.save("adjustments", "suppliers/1/supersedes", "", "suppliers/0/supersedes", "ash (2)")
+	r.blocked("")
+	r.add("ash.csv", "80")
+	r.blocked("ash (3).csv came under")
+}
+
+func TestWhatTheCaseSaysOfAFileOutlastsAChangeOfItsUse(t *testing.T) {
+	const ash = `{"id": "007", "source": "ash.pdf", "reading": "ash.reading.json", "excluded": "Debarred: 2 years", "penalty_percent": 10, "terms": {"freight": 1.50}}`
+	for _, name := range []string{"case.yaml", "case.json"} {
+		for _, between := range []string{"unused", "tabulation", "tabulation unused"} {
+			r := newRig(t, name, `{"case_id": "x", "suppliers": [{"source": "elm.pdf"}, `+ash+`]}`, "elm.pdf", "Elm", "ash.pdf", "Ash", "ash.reading.json", "{}")
+			before := r.Parsed()
+			for use := range strings.FieldsSeq(between + " quotation") {
+				r.save("bids", "use:ash.pdf", use)
+			}
+			if diff := cmp.Diff(before, r.Parsed(), cmp.Comparer(func(offer.Place, offer.Place) bool { return true })); diff != "" || r.Err() != nil {
+				t.Errorf("%s, by way of %s: %v\n%s", name, between, r.Err(), diff)
+			}
+			r.save("bids", "use:ash.pdf", "unused")
+			r.edit(func(e *purchase.Edit) error { return e.Replace("ash.pdf", pile("ash-2.pdf", "Ash again")[0]) })
+			r.save("bids", "use:ash-2.pdf", "quotation")
+			if s := r.Parsed().Suppliers[1]; s.Excluded == "" || s.Source.Name != "ash-2.pdf" || s.Source.Reading != "" {
+				t.Errorf("its replacement has\n%s", r.Case.Text)
+			}
+		}
+	}
+	r := newRig(t, "case.yaml", "case_id: x\nsuppliers: [{source: ash.pdf, excluded: Debarred}]")
+	if _, err := r.Change(t.Context(), r.ID, func(e *purchase.Edit) error { return e.UseAs("ash.pdf", purchase.Unused) }); err == nil {
+		t.Error("the entry of a missing file was dropped")
+	}
 }

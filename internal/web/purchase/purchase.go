@@ -1,7 +1,8 @@
 // Package purchase is the unit of a buyer's work: a case file that forms write, the files that it names, and the batches that were made of them.
 //
 // document.go changes a case one value at a time. desk.go keeps purchases in a store, edit.go changes their files, and sort.go
-// says what each new file is. form.go describes a form as data, forms.go lists them, and each form_*.go is one.
+// says what each new file is, unless waiting.go holds it back.
+// form.go describes a form as data, forms.go lists them, and each form_*.go is one.
 // It parses the buyer's case and no supplier's file.
 package purchase
 
@@ -48,6 +49,12 @@ type File struct {
 	Key    string `json:"key,omitempty"`
 	// Sealed is set once it has been a price under two envelopes, and outlasts that rule.
 	Sealed bool `json:"sealed,omitempty"`
+	// Doubt is set on a case that is not in force, or on what may be one. It is the problem to show.
+	Doubt string `json:"doubt,omitempty"`
+	// Unsorted is set on a new file until a use is proposed for it.
+	Unsorted bool `json:"unsorted,omitempty"`
+	// Former holds, as YAML, what the case said of the file under each use that it no longer has.
+	Former map[Use]string `json:"former,omitempty"`
 	// Found is nil for a file that no reader was given.
 	Found *Finding `json:"found,omitempty"`
 }

@@ -120,7 +120,6 @@ func TestEachDroppedFileGetsAUse(t *testing.T) {
 		"q.pdf quotation, t.csv unused":        {"t.csv", "table", "q.pdf", "Oak"},
 		"q.pdf quotation, Thumbs.db unused":    {"q.pdf", "Oak", "Thumbs.db", "x", "big.pdf", "huge"},
 		"r.pdf quotation":                      {"case (1).yaml", "case_id: x\ncurrency: EUR", "r.pdf", "Oak"},
-		"s.pdf quotation":                      {"case.yaml", "[broken", "s.pdf", "Oak"},
 		"a/q.pdf missing, b/q.pdf missing, bids/c.pdf quotation, q.pdf unused": {"case.yaml", named, "q.pdf", "Oak", "c.pdf", "Ash"},
 	} {
 		if got := newRig(t, files...).uses(); got != want {

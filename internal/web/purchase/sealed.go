@@ -16,7 +16,10 @@ func (p *Purchase) TwoEnvelopes() bool {
 // Sealed reports whether a file may hold a sealed price. It is then neither read nor given out.
 func (p *Purchase) Sealed(name string) bool {
 	entry := p.entry(name)
-	return entry.File != nil && entry.File.Sealed || p.TwoEnvelopes() && entry.Use != Supporting
+	if entry.File != nil && (entry.File.Sealed || entry.File.isRefusedCase()) {
+		return entry.File.Sealed
+	}
+	return entry.Use != Supporting && (p.TwoEnvelopes() || p.Waits())
 }
 
 // seal marks each price file, so that no later change to the rules opens it.

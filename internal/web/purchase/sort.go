@@ -3,7 +3,6 @@ package purchase
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,46 +10,33 @@ import (
 
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
+	"github.com/bidproof/bidproof/internal/stage/admit"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 const parallelReaders = 4
 
-// caseName also matches the name under which a browser saves a second download.
-var caseName = regexp.MustCompile(`(?i)^case( ?\(\d+\))?\.(ya?ml|json)$`)
-
-// Add takes a pile of files and says what each is. One that is refused is named in Refused, and the others are kept.
+// Add takes a pile of files, which are sorted when the edit ends. One that is refused is named in Refused, and the others are kept.
 func (e *Edit) Add(files []Incoming) error {
-	passOver := func(err error) error {
-		if isRefusal(err) {
-			e.Refused = append(e.Refused, err.Error())
-			return nil
-		}
+	isCase := func(f Incoming) bool { return admit.IsCaseName(f.Name) }
+	used, err := e.takeCases(slices.DeleteFunc(slices.Clone(files), func(f Incoming) bool { return !isCase(f) }))
+	if err != nil {
 		return err
 	}
-	files = slices.Clone(files)
-	listed := false // whether a case came with the files, and says which are bids
-	if i := slices.IndexFunc(files, func(f Incoming) bool { return caseName.MatchString(path.Base(f.Name)) }); i >= 0 {
-		if err := passOver(e.SetCase(files[i])); err != nil {
-			return err
-		}
-		files, listed = slices.Delete(files, i, i+1), len(e.Refused) == 0 && (e.Table() != "" || e.Case.Len("suppliers") > 0)
-	}
-	var fresh []string
-	for _, f := range files {
+	listed := used && (e.Table() != "" || e.Case.Len("suppliers") > 0) // a case came with the files, and says which are bids
+	for _, f := range slices.DeleteFunc(slices.Clone(files), isCase) {
 		data, err := f.content()
 		if before := len(e.Files); err == nil && !e.holds(f.Name, data) {
-			if f.Name, err = e.Attach(f.Name, data); len(e.Files) > before {
-				fresh = append(fresh, f.Name)
+			if _, err = e.Attach(f.Name, data); len(e.Files) > before {
+				e.Files[before].Unsorted = !listed
+				e.Files[before].doubt(data)
 			}
 		}
-		if err := passOver(err); err != nil {
+		if isRefusal(err) {
+			e.Refused = append(e.Refused, err.Error())
+		} else if err != nil {
 			return err
 		}
-	}
-	if e.adopt(); !listed {
-		spare := e.spare()
-		e.sort(slices.DeleteFunc(fresh, func(name string) bool { return !slices.Contains(spare, name) }))
 	}
 	return nil
 }
