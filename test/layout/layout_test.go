@@ -30,7 +30,7 @@ var unlinked = map[string][]string{
 	"lambdas/*":      parsers,
 	"podworker":      parsers,
 	"podworker/*":    {"net/http", "github.com/ncruces", "github.com/aws", "k8s.io"},
-	"deploy/gateway": {"internal/read", "internal/award", "internal/report", "internal/explain"},
+	"deploy/gateway": {"internal/money", "internal/tender", "internal/read", "internal/award", "internal/report", "internal/explain"},
 }
 
 type pkg struct {
@@ -137,7 +137,7 @@ func TestTheRulesFindPlantedFaults(t *testing.T) {
 }
 
 func TestAGatewayThatLinksArithmeticIsFound(t *testing.T) {
-	for _, dep := range []string{"internal/award", "internal/report/memo", "internal/explain/model"} {
+	for _, dep := range []string{"internal/money", "internal/money/figure", "internal/award", "internal/report/memo", "internal/explain/model"} {
 		if !slices.Contains(wronglyLinked([]pkg{{ImportPath: "deploy/gateway", Deps: []string{dep}}}), "deploy/gateway links "+dep) {
 			t.Errorf("%s went unnoticed", dep)
 		}
