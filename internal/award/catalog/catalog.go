@@ -2,7 +2,7 @@
 //
 // Where the case lists its items (listed.go), a line is matched to one surely (match.go) or by a guess (guess.go).
 // Otherwise the items are derived from the bids (derived.go), whose lines are linked to each other (link.go) and
-// compared (differences.go). Both go by ids, quantities and the likeness of words (words.go), and know no word's meaning.
+// compared (differences.go) within their lots (lots.go). Both go by ids, quantities and the likeness of words (words.go), and know no word's meaning.
 package catalog
 
 import (
@@ -82,15 +82,23 @@ type Catalog struct {
 	// fullNames holds the key of the alternate that a case means by a part of its name.
 	fullNames, folded map[string]string
 	listing
+	lots
 	// kinds indexes derived items.
 	kinds map[lineKey]*kind
 }
 
-// New lists a case's items, and matches each bid's lines to them.
-func New(tendered *tender.Case, bids []*Bid) *Catalog {
+// New lists a case's items, and matches each bid's lines to them. With literalLots, each name is a lot of its own.
+func New(tendered *tender.Case, bids []*Bid, literalLots bool) *Catalog {
 	c := &Catalog{Derived: len(tendered.Items) == 0, tabulated: tendered.Tabulation != nil, split: tendered.Method.Award,
-		taken: map[string]bool{}, fullNames: map[string]string{}, folded: map[string]string{}}
+		taken: map[string]bool{}, fullNames: map[string]string{}, folded: map[string]string{}, lots: lots{byName: map[string]*lot{}}}
 	c.take(tendered, bids)
+	switch {
+	case literalLots:
+	case c.Derived:
+		c.deriveLots(tendered, bids)
+	default:
+		c.listLots(tendered.Items)
+	}
 	if c.Derived {
 		c.derive(bids)
 	} else {

@@ -70,7 +70,7 @@ func TestLinesAreMatchedToTheCasesItems(t *testing.T) {
 			tendered.Items = append(tendered.Items, tender.Item{ID: l.Item, Description: l.Description, Quantity: *l.Quantity})
 		}
 		b := &catalog.Bid{Lines: linesOf(c.lines), Declared: c.declared}
-		catalog.New(&tendered, []*catalog.Bid{b})
+		catalog.New(&tendered, []*catalog.Bid{b}, false)
 		got := make([]string, len(b.Lines))
 		for i, item := range b.ItemOf {
 			if got[i] = "-"; item != catalog.NoItem {
@@ -124,7 +124,7 @@ func TestQuotationsAreHeldAgainstEachOther(t *testing.T) {
 		{"an option", "|Desk|10", "|Desk|10; |Desk in oak?|10", "/", 2},
 	} {
 		bids := []*catalog.Bid{{Lines: linesOf(c.first)}, {Lines: linesOf(c.second)}}
-		items := catalog.New(&tender.Case{Method: tender.DefaultMethod()}, bids).Items
+		items := catalog.New(&tender.Case{Method: tender.DefaultMethod()}, bids, false).Items
 		var got []string
 		for _, b := range bids {
 			for _, d := range b.Differences {

@@ -24,6 +24,8 @@ type section struct{ schedule, lot, alternate string }
 type kind struct {
 	key  lineKey
 	line *offer.Line
+	// lot is the first that any of its lines is in.
+	lot *lot
 	// bid is the first that lists it. bidders has a bit for each of those that have a say, and count counts them.
 	bid     int
 	bidders big.Int
@@ -44,8 +46,11 @@ type kind struct {
 }
 
 func (c *Catalog) keyOf(l *offer.Line, declared bool) lineKey {
-	key := lineKey{section: section{lot: c.Fold(l.Lot), alternate: c.AlternateKey(l.Alternate)},
+	key := lineKey{section: section{lot: c.LotKey(c.lotName(l)), alternate: c.AlternateKey(l.Alternate)},
 		item: c.Fold(l.Item), description: c.Fold(l.Description), quantity: quantityKey(l.Quantity)}
+	if c.lotless {
+		key.lot = ""
+	}
 	if !declared {
 		key.unit = c.Fold(l.Unit)
 	}
@@ -118,6 +123,9 @@ func (c *Catalog) takeCensus(bids []*Bid) (kinds []*kind, lines [][]*kind) {
 			if lines[n][i] = k; k == nil || b.SetAside {
 				continue
 			}
+			if name := c.lotName(l); k.lot == nil && name != "" {
+				k.lot = c.lotNamed(name)
+			}
 			if k.bidders.Bit(n) == 0 {
 				k.bidders.SetBit(&k.bidders, n, 1)
 				if k.count++; k.count == 1 {
@@ -174,8 +182,14 @@ func (c *Catalog) addEntry(k *kind, bidders int) {
 		k.copies = k.most
 	}
 	item := tender.Item{ID: l.Item, Description: l.Description, Lot: l.Lot, Alternate: l.Alternate, Quantity: *cmp.Or(l.Quantity, new(money.FromInt(1)))}
+	schedule := l.Schedule
+	if in := cmp.Or(k.lot, c.lotNamed(c.lotName(l))); in != nil && l.Lot == "" && c.bySchedule {
+		schedule = in.name
+	} else if in != nil {
+		item.Lot = in.name
+	}
 	for s.Earlier = range k.copies {
-		c.Items = append(c.Items, Item{Item: item, Schedule: l.Schedule, Counted: c.Taken(l.Alternate)})
+		c.Items = append(c.Items, Item{Item: item, Schedule: schedule, Counted: c.Taken(l.Alternate)})
 		c.Slots = append(c.Slots, s)
 	}
 }

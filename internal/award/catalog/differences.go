@@ -41,6 +41,7 @@ const (
 	Lacking                       // the rival's line has no match, or the bid's own has no price
 	Extra                         // a minor line that a rival does not have
 	Twin                          // the two may be one item, which an award by item would buy twice
+	TwinLot                       // its lot may be the rival's under another name, which a split award would buy twice
 )
 
 // A comparer finds the differences among bids whose items are derived.
@@ -92,6 +93,9 @@ func (m comparer) of(n int, kinds []*kind, mayLack bool) (all []Difference) {
 		}
 		if arena := m.arena(k); mayLack && m.partial[arena] != nil && (arenas == nil || arenas[len(arenas)-1] != arena) {
 			arenas = append(arenas, arena)
+		}
+		if in := m.lotNamed(m.lotName(l)); in != nil && in.twins != nil && !Blank(l) {
+			all = append(all, Difference{Kind: TwinLot, Item: b.ItemOf[i], Line: l, Other: in.twins[0].line, Rival: in.twins[0].bid})
 		}
 		found := m.ofLine(n, l, k)
 		if found == nil || found.Kind == Wording && !oneList {

@@ -194,7 +194,7 @@ func (c *Catalog) enter(k *kind) {
 		ratio, _ := unit.Convert(k.line.Unit, other.line.Unit)
 		_, comparable := compareQuantities(k, other)
 		if comparable && ratio == nil && k.key.quantity == other.key.quantity && (c.split != tender.PerItem || c.surelySame(k, other)) {
-			k.entry, other.merged = other, true
+			k.entry, other.merged, other.lot = other, true, cmp.Or(other.lot, k.lot)
 			return
 		}
 	}

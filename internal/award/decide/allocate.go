@@ -138,8 +138,9 @@ func (s *sharing) allocate() (*joint, error) {
 			k.first = []*Contender{k.Leader}
 		}
 		k.reportShared(x.suspects)
-		held = held || len(k.review) > 0
 	}
+	s.askAboutCommon(s.hearings)
+	held = held || slices.ContainsFunc(s.hearings, func(k *hearing) bool { return len(k.review) > 0 })
 	for _, k := range s.hearings {
 		switch {
 		case held && slices.ContainsFunc(k.Contenders, func(c *Contender) bool { return c.State != price.Ineligible }), len(k.review) > 0:

@@ -61,6 +61,9 @@ func (e *judge) closeAlone(hearings []*hearing) {
 	}
 	for i, k := range hearings {
 		k.askAboutPassages(rivals[i], tying)
+	}
+	e.askAboutCommon(hearings)
+	for _, k := range hearings {
 		k.close()
 	}
 }

@@ -1,7 +1,7 @@
 // Package decide names the winner of each part of a matrix, where one can be proven, and otherwise says what must be asked.
 //
 // A contest (contest.go) is one row, decided (verdict.go), ranked and reported (outcome.go). It is held up by slips that
-// change the winner (slips.go), by ties (tie.go), and by passages (passages.go) that bear on it (bearing.go).
+// change the winner (slips.go), by ties (tie.go), and by passages (passages.go) that bear on it (bearing.go, common.go).
 // Lots that depend on each other are decided together (allocate.go), as a problem for package allot (problem.go).
 package decide
 
@@ -36,6 +36,9 @@ type judge struct {
 	leftovers    [][]*leftover
 	// open holds what may be asked about a bid's passages, once they have been sorted.
 	open map[*price.Bid][]openMatter
+	// common is the id of the question about what every bid says, if one was put, and commonFate what became of it.
+	common     string
+	commonFate award.Fate
 }
 
 // Award holds a contest for each part. An error means that the case is invalid, unless an answer that the

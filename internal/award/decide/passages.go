@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/award/price"
 	"github.com/bidproof/bidproof/internal/tender"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -26,6 +27,8 @@ type leftover struct {
 	difference *catalog.Difference
 	// about is what an answer about that difference is bound to.
 	about string
+	// mayForbid is set where it is harmless only because every bid has it, and the award is split.
+	mayForbid bool
 }
 
 // harmless reports whether a passage needs no question, whoever leads.
@@ -52,14 +55,17 @@ func (e *judge) sortPassages() {
 		}
 		all = append(all, lines...)
 		for _, p := range all {
-			switch words := phrase.SameWords(p.Text); {
-			case award.PassageCodes[p.Kind] != award.UnreadContent || p.firm():
-			case b != nil && common[words]:
-				p.fate = award.FateCommon
+			if award.PassageCodes[p.Kind] != award.UnreadContent || p.firm() {
+				continue
+			}
+			switch {
 			case b != nil && len(passed) > 0 && passed[award.Pass(b.Name, p.Text)]:
 				p.fate = award.FatePassed
 			case p.Kind == offer.Prose && e.Method.Unread == tender.ListUnread:
 				p.fate = award.FateListed
+			}
+			if b != nil && common[phrase.SameWords(p.Text)] {
+				p.fate, p.mayForbid = award.FateCommon, !p.harmless() && p.mayTie() && e.Split() && !e.Facts.NoOrderTerms && !notation.IsIncoterm(p.Text)
 			}
 		}
 		e.all = append(e.all, all...)
@@ -190,9 +196,7 @@ func (e *judge) passageDoubt(b *price.Bid, m matter) ask.Doubt {
 	default:
 		d.Question, d.Options, d.Adds = fmt.Sprintf("Does this change %s, or whether it can win?", whose), []award.Option{ask.AsRead("Nothing changes")}, true
 		if e.Split() && slices.ContainsFunc(m.passages, (*leftover).mayTie) {
-			d.Question += " A minimum or maximum order, a capacity, all or none, or a rebate counts only as one of the supplier's terms:" +
-				" enter it there, in the case, and evaluate again before you answer."
-			d.Options = []award.Option{ask.AsRead("Nothing changes: it sets no such term, or that is already entered")}
+			d.Question, d.Options = d.Question+enterTerms, []award.Option{ask.AsRead(noSuchTerm)}
 		}
 		if slices.ContainsFunc(m.passages, (*leftover).firm) {
 			d.Question = b.Name + " may not have priced the same goods. " + d.Question
@@ -200,6 +204,13 @@ func (e *judge) passageDoubt(b *price.Bid, m matter) ask.Doubt {
 	}
 	return d
 }
+
+// What a question and its answer say of a passage that may tie lots together.
+const (
+	enterTerms = " A minimum or maximum order, a capacity, all or none, or a rebate counts only as one of the supplier's terms:" +
+		" enter it there, in the case, and evaluate again before you answer."
+	noSuchTerm = "Nothing changes: it sets no such term, or that is already entered"
+)
 
 // quotedBytes is about what a person reads in half a minute.
 const quotedBytes = 800
@@ -240,6 +251,9 @@ func (e *judge) passages() (all []award.Passage) {
 		listed := award.Passage{Text: p.Text, At: p.at, Kind: p.Kind, Fate: p.fate, Question: p.question}
 		if p.owner != nil {
 			listed.Supplier = p.owner.ID
+		}
+		if p.mayForbid && e.common != "" {
+			listed.Fate, listed.Question = e.commonFate, e.common
 		}
 		all = append(all, listed)
 	}

@@ -149,7 +149,7 @@ func (e *judge) testLotTotals(o *award.Outcome, winners []*Contender) {
 		}
 	}
 	for _, lot := range e.Lots {
-		own := byLot[e.Catalog.Fold(lot.ID)]
+		own := byLot[e.Catalog.LotKey(lot.ID)]
 		e.testTotal(o, sumOf(own), own, lot.Budget, lot.ID)
 	}
 }

@@ -38,7 +38,7 @@ func (e *Field) listItems() {
 			bids, e.listed = append(bids, &b.Listed), append(e.listed, b)
 		}
 	}
-	e.Catalog = catalog.New(&e.Case, bids)
+	e.Catalog = catalog.New(&e.Case, bids, e.Facts.NoOrderTerms)
 	var assumed []string
 	for i, item := range e.Catalog.Items {
 		if e.Catalog.Slots[i].UnitAssumed && !unit.IsLumpSum(item.Unit) {
@@ -151,7 +151,7 @@ func (e *Field) checkLots() error {
 		used[e.Catalog.LotOf(i)] = true
 	}
 	for _, lot := range e.Lots {
-		if !used[e.Catalog.Fold(lot.ID)] {
+		if !used[e.Catalog.LotKey(lot.ID)] {
 			return e.Invalid("", "no item is in lot %s; name the lot as the bids do, or remove it", lot.ID)
 		}
 	}
@@ -162,7 +162,7 @@ func (e *Field) lotBudgets() map[string]*money.Decimal {
 	budgets := map[string]*money.Decimal{}
 	for _, lot := range e.Lots {
 		if lot.Budget != nil {
-			budgets[e.Catalog.Fold(lot.ID)] = lot.Budget
+			budgets[e.Catalog.LotKey(lot.ID)] = lot.Budget
 		}
 	}
 	return budgets

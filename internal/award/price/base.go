@@ -2,6 +2,7 @@ package price
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/match"
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/money/figure"
+	"github.com/bidproof/bidproof/internal/money/rat"
 	"github.com/bidproof/bidproof/internal/money/span"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -46,7 +48,7 @@ func (e *pricer) baseOf(c *Cell, part int, asStated bool) span.Span {
 	case t == nil:
 		c.Failures.Add(award.Incomplete, "no price is given for %s (%s)", cmp.Or(e.lacking(v, p.Needed, len(p.Needed)), "any item"), c.Source)
 	default:
-		return e.sumOfLines(c, p, t, asStated)
+		return e.sumOfLines(c, part, t, asStated)
 	}
 	return span.Anything()
 }
@@ -72,8 +74,8 @@ func (e *pricer) withAlternates(c *Cell) span.Span {
 }
 
 // sumOfLines is the base of an offer that prices some of the part, by the case's rule for slips.
-func (e *pricer) sumOfLines(c *Cell, p *match.Part, t *tally, asStated bool) span.Span {
-	v, policy := c.Version, e.Method.Arithmetic
+func (e *pricer) sumOfLines(c *Cell, part int, t *tally, asStated bool) span.Span {
+	v, p, policy := c.Version, &e.Parts[part], e.Method.Arithmetic
 	if lacks := len(p.Needed) - t.needed; lacks > 0 {
 		c.Failures.Add(award.Incomplete, "no price is given for %s (%s)", e.lacking(v, p.Needed, lacks), c.Source)
 	} else {
@@ -87,12 +89,18 @@ func (e *pricer) sumOfLines(c *Cell, p *match.Part, t *tally, asStated bool) spa
 	if asStated {
 		base = t.base(tender.ExtendedGoverns)
 	}
-	if len(c.Slips) > 0 && v.Misstated.Sign() != 0 && len(e.Parts) == 1 {
+	if len(c.Slips) > 0 && v.Misstated.Sign() != 0 && (len(e.Parts) == 1 || !e.Facts.NoOrderTerms) {
+		// Where the total is of several parts, all the slip may lie in any one.
 		switch total := t.base(tender.ExtendedGoverns).Plus(span.Exactly(v.Misstated.Rat())); {
+		case asStated && len(v.tallies) > 1:
+			base = base.Or(total.Through(notBelow(base)))
 		case asStated:
 			base = total.Or(base)
-		case policy == tender.ExtendedGoverns:
+		case policy != tender.ExtendedGoverns:
+		case len(v.tallies) == 1:
 			base, label = total, "Stated total"
+		case e.ask(c.Bid, &c.Doubts, e.totalDoubt(part), "%s", v.misstatement[0].Examples[0]) == nil:
+			base = base.Or(total.Through(notBelow(base)))
 		}
 	}
 	if len(c.Slips) > 0 && policy == tender.RejectSlips {
@@ -101,6 +109,19 @@ func (e *pricer) sumOfLines(c *Cell, p *match.Part, t *tally, asStated bool) spa
 	}
 	c.Step(award.StepBase, label, base, v.Currency, t.at)
 	return base
+}
+
+// notBelow keeps a price from falling under nothing, unless it is a credit already.
+func notBelow(price span.Span) func(*big.Rat) *big.Rat {
+	floor := rat.Min(price.Lo, new(big.Rat))
+	return func(r *big.Rat) *big.Rat { return rat.Max(r, floor) }
+}
+
+// totalDoubt is about a part's share of a misstated total, where the stated figures govern.
+func (e *pricer) totalDoubt(part int) ask.Doubt {
+	id := e.Parts[part].ID
+	return ask.Doubt{Code: award.ArithmeticChangesWinner, About: id, Adds: true, Part: &part, Options: []award.Option{ask.AsRead("Its lines stand")},
+		Question: "Does the total change the price of " + e.PartNoun() + " " + id + "?"}
 }
 
 // mayHaveMisnamed reports whether the items that an offer lacks could be its lines for no item.

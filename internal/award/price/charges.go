@@ -165,7 +165,7 @@ func (e *pricer) readFreight(v *Version) {
 	v.lotFreight = map[int]offer.Figure{}
 	for _, lot := range slices.Sorted(maps.Keys(v.FreightByLot)) {
 		f := v.FreightByLot[lot]
-		switch i, awarded := e.PartIndex[e.Catalog.Fold(lot)]; {
+		switch i, awarded := e.PartIndex[e.Catalog.LotKey(lot)]; {
 		case !e.Split():
 			v.freight = v.freight.Plus(span.Exactly(f.Value.Rat()))
 			v.lotFreight[0] = offer.Figure{At: f.At}

@@ -164,7 +164,7 @@ func (e *pricer) testLotBudgets(c *Cell) {
 	}
 	freight := map[string]money.Decimal{}
 	for lot, f := range v.FreightByLot {
-		freight[e.Catalog.Fold(lot)] = freight[e.Catalog.Fold(lot)].Add(f.Value)
+		freight[e.Catalog.LotKey(lot)] = freight[e.Catalog.LotKey(lot)].Add(f.Value)
 	}
 	for _, lot := range e.Lots {
 		if lot.Budget == nil || c.Price.Hi.Cmp(lot.Budget.Rat()) <= 0 {
@@ -177,7 +177,7 @@ func (e *pricer) testLotBudgets(c *Cell) {
 			}
 			continue
 		}
-		key := e.Catalog.Fold(lot.ID)
+		key := e.Catalog.LotKey(lot.ID)
 		share := span.Exactly(sums[key].Rat()).Times(v.kept).Plus(span.Exactly(freight[key].Rat())).Times(v.Tax).Times(v.Rate).Through(e.Round)
 		switch limit := lot.Budget.Rat(); {
 		case share.Hi.Cmp(limit) <= 0:

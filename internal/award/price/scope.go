@@ -2,6 +2,7 @@ package price
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
@@ -9,6 +10,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/money/rat"
 	"github.com/bidproof/bidproof/internal/money/span"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
@@ -46,6 +48,10 @@ func (e *pricer) askAboutScope(v *Version, differences []catalog.Difference) {
 		}
 	}
 	for _, m := range order {
+		if m.kind == catalog.TwinLot {
+			e.askAboutLot(v, v.tallies[m.part], matters[m][0])
+			continue
+		}
 		t, wording := v.tallies[m.part], scopeDoubts[m.kind]
 		d := ask.Doubt{Code: wording.code, Question: wording.question, Options: []award.Option{ask.AsRead(wording.asRead)}, Adds: true, Part: &m.part}
 		names, about, at := e.describe(v.bid, matters[m], &d)
@@ -61,6 +67,40 @@ func (e *pricer) askAboutScope(v *Version, differences []catalog.Difference) {
 		default:
 			t.open = true
 		}
+	}
+}
+
+// askAboutLot holds a tally open until a person says whether its lot is a rival's under another name.
+func (e *pricer) askAboutLot(v *Version, t *tally, x catalog.Difference) {
+	name, twins, renames := e.Catalog.TwinsOf(x.Line)
+	d := ask.Doubt{Code: award.TermsMismatch, About: "lot " + e.Catalog.Fold(name), Quotes: v.bid.Quote(e.SideBySide(x), x.Line.At),
+		Question: "Are both to be bought?", Options: []award.Option{ask.AsRead("It is a lot of its own")}}
+	for _, other := range renames {
+		d.Options = append(d.Options, ask.SetTo(other, "It is that lot"))
+	}
+	if renames == nil {
+		d.Question += " If not, say so under the other bidder's question, or list the items in the case."
+	}
+	lot, schedule := x.Line.Lot, x.Line.Schedule
+	d.Amend = func(o *offer.Offer, a *award.Reply) {
+		for i := range o.Lines {
+			if l := &o.Lines[i]; l.Lot == lot && (lot != "" || l.Schedule == schedule) {
+				l.Lot = a.Value
+			}
+		}
+	}
+	called := func(name string) string {
+		if name == "" {
+			return "lines in no lot"
+		}
+		return "lot " + notation.Quote(name)
+	}
+	for i := range twins {
+		twins[i] = called(twins[i])
+	}
+	if e.ask(v.bid, &t.doubts, d, "its %s may be another bidder's %s under another name, and both would be bought (%s)",
+		called(name), strings.Join(twins[:min(len(twins), phrase.MostExamples)], " or "), v.bid.Cite(x.Line.At)) == nil {
+		t.open = true
 	}
 }
 

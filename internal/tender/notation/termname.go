@@ -142,3 +142,11 @@ func BareAlternate(words string) string {
 	}
 	return words
 }
+
+// BareLot takes from a lot's folded name the words that only say that it is one.
+func BareLot(words string) string {
+	for _, word := range [...]string{"lot ", "los ", "lote ", "lotto ", "perceel ", "schedule ", "no ", "nr ", "number "} {
+		words = strings.TrimPrefix(words, word)
+	}
+	return words
+}

@@ -33,6 +33,12 @@ func Harmless(name string, t offer.Term) bool {
 	return IsCost(name) && !words.mention(otherSumWords+"maximum|min|max|") && (t.Number != nil && t.Number.Sign() == 0 || t.Text != "" && isNothing(t.Text))
 }
 
+// IsIncoterm reports whether a passage says no more than who bears the carriage, which ties no lot to another.
+func IsIncoterm(text string) bool {
+	const words = "|incoterm|incoterms|delivery|terms|2010|2020|exw|fca|fas|fob|cfr|cif|cpt|cip|dap|dpu|ddp|destination|origin|"
+	return !slices.ContainsFunc(strings.Fields(Words(text)), func(w string) bool { return !oneOf(w, words) })
+}
+
 var (
 	netDays = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(net ?\d+( days)?|\d+ days( net)?)$`) })
 	figures = sync.OnceValue(func() *regexp.Regexp {
