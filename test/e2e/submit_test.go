@@ -76,4 +76,16 @@ func TestSubmitAndStatusExitAsRunDoes(t *testing.T) {
 	bidproof(0, "arn:buyer accepts", "decide", dir, "--award", "northstar", "--reason", "r")
 	server.Always(route, awstest.Reply{Status: http.StatusForbidden, Body: `{"message": "Forbidden"}`})
 	bidproof(1, "403", "decide", dir, "--no-award", "--reason", "r")
+
+	again := bidproof(0, "", "submit", tender)
+	input.Batch = run.ID(again)
+	runner.Run(t.Context(), []local.Input{input}, func(local.Outcome) {})
+	bidproof(0, "It replaces run "+id, "status", again)
+	bidproof(0, fmt.Sprintf(`"replaces":[%q]`, id), "status", "--json", again)
+
+	denied := awstest.Reply{Status: http.StatusForbidden, Body: "<Error><Code>AccessDenied</Code></Error>"}
+	server.Always("GET /reports/", denied)
+	server.Always("PUT /inbox/", denied)
+	bidproof(1, "do not open tenant default", "status", id)
+	bidproof(1, "do not open tenant default", "submit", tender)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bidproof/bidproof/internal/host/pipeline"
 	"github.com/bidproof/bidproof/internal/record/deployment"
+	"github.com/bidproof/bidproof/internal/record/history"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/record/store"
 )
@@ -36,7 +37,7 @@ func (c *Client) Follow(ctx context.Context, id run.ID, until time.Time, report 
 		return err
 	})
 	if err != nil || runs == nil {
-		return 1, err
+		return 1, c.explain(err)
 	}
 	for chunk := range slices.Chunk(runs, parallelReads) {
 		results := make([]*Result, len(chunk))
@@ -114,6 +115,9 @@ func (c *Client) result(ctx context.Context, id run.ID) (*Result, error) {
 		return nil, err
 	}
 	r.Dir = c.reports.Locate(dir)
+	if r.Published() {
+		r.Replaces, _ = history.Predecessors(ctx, c.reports, &r.Summary) // the result stands without it
+	}
 	return &r, nil
 }
 

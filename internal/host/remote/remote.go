@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -54,6 +55,14 @@ func LoadTarget(file string) (t deployment.Target, err error) {
 		return t, run.Errorf(run.InvalidInput, "%s does not describe a deployment; give the file that `make deploy` wrote", file)
 	}
 	return t, nil
+}
+
+// explain adds the likeliest cause to a denial: a tenant's role is refused every other tenant's keys.
+func (c *Client) explain(err error) error {
+	if s3.Denied(err) {
+		return fmt.Errorf("your AWS credentials do not open tenant %s; name your own (`--tenant`), or use its role: %w", c.tenant, err)
+	}
+	return err
 }
 
 // Reports returns where the tenant's reports are.

@@ -30,7 +30,8 @@ type Submission struct {
 
 // Submit admits a file here first, so that an invalid case gives its *run.Error at once and sends nothing.
 // It uploads the case last, into a new folder, and no price file that stays sealed.
-func (c *Client) Submit(ctx context.Context, folder admit.Folder, file string, options run.Options) (*Submission, error) {
+func (c *Client) Submit(ctx context.Context, folder admit.Folder, file string, options run.Options) (_ *Submission, err error) {
+	defer func() { err = c.explain(err) }()
 	request := admit.Request{Origin: run.Origin{Tenant: c.tenant, Started: time.Now(), File: file}, Folder: folder}
 	if request.Opens = options.Opens; options.Opens != "" {
 		dir := c.Run(options.Opens).Dir()
