@@ -54,7 +54,7 @@ func serveCommand() *cobra.Command {
 		Short: "Serve the dashboard and its API",
 		Long: "Shows the runs in a folder or a deployment's reports bucket, and takes uploads and decisions.\n" +
 			"It admits only the user who started it. To admit others, or on any address but loopback, give --tokens.",
-		Example: "  bidproof serve\n  bidproof serve --store s3://REPORTS_BUCKET --key deployment.pub\n" +
+		Example: "  bidproof serve\n  bidproof serve --store s3://REPORTS_BUCKET --key ~/.config/bidproof/bidproof-reports.pem\n" +
 			"  bidproof serve --listen :8443 --host bids.example.com --tokens tokens.jsonl --tls-cert cert.pem --tls-key key.pem",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
@@ -95,7 +95,8 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err := f.readStore(cmd); err != nil {
 		return fmt.Errorf("reading %s: %w", f.store, err)
 	}
-	if scheme == "http" && !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+	listening := listener.Addr().(*net.TCPAddr)
+	if scheme == "http" && !listening.IP.IsLoopback() {
 		fmt.Fprintln(messages, "Tokens and bids will cross the network unencrypted; give --tls-cert and --tls-key, or put a TLS proxy in front.")
 	}
 	if f.Tokens == "" {
@@ -103,7 +104,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 			fmt.Fprintf(messages, "This system does not say which user connects, so sign in with this token, or send it as Authorization: Bearer TOKEN.\n%s\n", f.Owner.Token)
 		}
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s at %s://%s\n", f.store, scheme, listener.Addr())
+	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s at %s://%s\n", f.store, scheme, f.Address(listening))
 
 	server := &http.Server{
 		Handler: dashboard.New(f.Config), ConnContext: dashboard.ConnContext,

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"net"
+	"strconv"
 
 	"github.com/bidproof/bidproof/internal/record/run"
 )
@@ -19,4 +20,12 @@ func (c Config) CheckAddress(address string) (*net.TCPAddr, error) {
 		return nil, run.Errorf(run.InvalidInput, "--host is for a server that others reach, so it needs --tokens; `bidproof token` makes that file")
 	}
 	return resolved, nil
+}
+
+// Address returns where a browser finds the server. A certificate is for the host's name, but on loopback that name is a proxy's.
+func (c Config) Address(listening *net.TCPAddr) string {
+	if len(c.Hosts) == 0 || listening.IP.IsLoopback() {
+		return listening.String()
+	}
+	return net.JoinHostPort(c.Hosts[0], strconv.Itoa(listening.Port))
 }
