@@ -7,7 +7,7 @@ func methodForm() Form {
 	return Form{
 		Name: "method", Title: "Method and criteria", Lead: "How the winner is chosen among the bids that meet the requirements.",
 		Summary: func(p *Purchase) string {
-			return summary(p.chosen(rule), counted(p.Case.Len("method/criteria"), "criterion", "criteria"), p.said("costs over %s years", "method/life_cycle/years"))
+			return summary(p.chosen(rule), counted(p.Case.Len("method/criteria"), "criterion", "criteria"), p.saidPeriod("costs over %s", "method/life_cycle/years", "years"))
 		},
 		Parts: func(p *Purchase) []Part {
 			criteria := p.List("Criteria", "method/criteria",

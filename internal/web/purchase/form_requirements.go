@@ -4,8 +4,8 @@ func requirementsForm() Form {
 	return Form{
 		Name: "requirements", Title: "Requirements", Lead: "A bid that breaks one of these cannot win. One exactly on a bound can.",
 		Summary: func(p *Purchase) string {
-			return summary(p.said("budget %s", p.budgetAt("requirements")), p.said("delivery in %s days", "requirements/max_delivery_days"),
-				p.said("warranty of %s months", "requirements/min_warranty_months"), p.said("valid for %s days", "requirements/min_validity_days"),
+			return summary(p.said("budget %s", p.budgetAt("requirements")), p.saidPeriod("delivery in %s", "requirements/max_delivery_days", "days"),
+				p.saidPeriod("warranty of %s", "requirements/min_warranty_months", "months"), p.saidPeriod("valid for %s", "requirements/min_validity_days", "days"),
 				counted(p.Case.Len("requirements/terms"), "other", "others"))
 		},
 		Parts: func(p *Purchase) []Part {

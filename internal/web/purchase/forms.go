@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Forms lists those of the rules, in the order in which a buyer meets them. BidsForm stands apart, on the purchase's own page.
@@ -76,6 +77,14 @@ func (p *Purchase) said(format, at string) string {
 		return fmt.Sprintf(format, value)
 	}
 	return ""
+}
+
+// saidPeriod is said for a period, whose unit is added only where none was typed.
+func (p *Purchase) saidPeriod(format, at, unit string) string {
+	if !strings.ContainsFunc(p.Case.Get(at), unicode.IsLetter) {
+		format += " " + unit
+	}
+	return p.said(format, at)
 }
 
 func counted(n int, one, many string) string {

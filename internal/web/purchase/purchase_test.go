@@ -348,3 +348,12 @@ func TestEditsAtOnceLoseNothing(t *testing.T) {
 		t.Errorf("the store has %q for %s", r.traces("Supplier "), r.uses())
 	}
 }
+
+func TestASummaryGivesAPeriodsUnitOnce(t *testing.T) {
+	r := newRig(t, "case.yaml", "case_id: x\nrequirements: {max_delivery_days: 4 weeks, min_warranty_months: 24, min_validity_days: 60 days}")
+	forms := purchase.Forms()
+	form := forms[slices.IndexFunc(forms, func(f purchase.Form) bool { return f.Title == "Requirements" })]
+	if got, want := form.Summary(r.Purchase), "delivery in 4 weeks · warranty of 24 months · valid for 60 days"; got != want {
+		t.Errorf("the summary is %q, want %q", got, want)
+	}
+}
