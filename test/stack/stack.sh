@@ -96,8 +96,8 @@ run() {
 		trap 'exit 130' INT TERM
 		up setpriv --pdeathsig KILL
 	fi
-	nsenter --target "$(first_process)" --net --mount --pid --ipc --uts --wd="$PWD" \
-		env -i PATH="$STACK_TOOLS/bin:/usr/sbin:/usr/bin:/sbin:/bin" HOME="$STACK_DIR/run" STACK_DIR="$STACK_DIR" \
+	nsenter --target "$(first_process)" --net --mount --pid --ipc --uts \
+		env -i -C "$PWD" PATH="$STACK_TOOLS/bin:/usr/sbin:/usr/bin:/sbin:/bin" HOME="$STACK_DIR/run" STACK_DIR="$STACK_DIR" \
 		STACK_MOTO="$here/servers/moto_server.py" AWS_EC2_METADATA_DISABLED=true "$@"
 }
 
