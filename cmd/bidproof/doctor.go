@@ -44,7 +44,7 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-func printRemedy(w io.Writer, f selftest.Finding) {
+func printRemedy(w io.Writer, f selftest.Diagnosis) {
 	fmt.Fprintf(w, "\nTo fix it:\n  %s\n", strings.ReplaceAll(f.Remedy, "\n", "\n  "))
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/attest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/buyer"
-	"github.com/bidproof/bidproof/internal/report/ocds"
+	"github.com/bidproof/bidproof/internal/report/opendata"
 	"github.com/bidproof/bidproof/internal/report/order"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 )
@@ -106,8 +106,8 @@ func exportOCDS(cmd *cobra.Command, s *run.Settled) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if from.Name == "" || strings.HasPrefix(ocds.OCID(s, from), ocds.Unregistered) {
+	if from.Name == "" || strings.HasPrefix(opendata.OCID(s, from), opendata.Unregistered) {
 		cmd.PrintErrln("Before you publish this, set your name and your OCID prefix with `bidproof buyer`, and export it again.")
 	}
-	return ocds.Package(s, from)
+	return opendata.Package(s, from)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Diagnose tries what a run needs of this machine, as far as the first thing that is missing.
-func Diagnose(ctx context.Context) []selftest.Finding {
+func Diagnose(ctx context.Context) []selftest.Diagnosis {
 	findings := selftest.Diagnose(ctx)
 	if !findings[len(findings)-1].OK {
 		return findings
@@ -21,7 +21,7 @@ func Diagnose(ctx context.Context) []selftest.Finding {
 	if err != nil {
 		detail = err.Error()
 	}
-	return append(findings, selftest.Finding{Subject: "Signing key", OK: err == nil, Detail: detail,
+	return append(findings, selftest.Diagnosis{Subject: "Signing key", OK: err == nil, Detail: detail,
 		Remedy: "Restore the key, or set XDG_CONFIG_HOME to a folder that this user can write."})
 }
 

@@ -14,10 +14,10 @@ import (
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/buyer"
-	"github.com/bidproof/bidproof/internal/report/docx"
 	"github.com/bidproof/bidproof/internal/report/memo"
 	"github.com/bidproof/bidproof/internal/report/order"
 	"github.com/bidproof/bidproof/internal/report/prose"
+	"github.com/bidproof/bidproof/internal/report/word"
 )
 
 // A Format is also the extension of a letter's file.
@@ -61,7 +61,7 @@ type Letter struct {
 	LeftOut []string
 
 	name string
-	page docx.Letter
+	page word.Letter
 }
 
 // File returns a name that is safe on any system, and unique among a run's letters.
@@ -140,10 +140,10 @@ func (w *writer) enter(lot *award.Lot, awardedTo string) {
 }
 
 // page takes the size of paper from the currency.
-func (w *writer) page(blocks []prose.Block) docx.Letter {
-	page := docx.Letter{Paper: docx.A4, Sender: buyer.Lines(w.from.Name + "\n" + w.from.Address), Blocks: blocks, Footer: "Reference " + string(w.Summary.RunID)}
+func (w *writer) page(blocks []prose.Block) word.Letter {
+	page := word.Letter{Paper: word.A4, Sender: buyer.Lines(w.from.Name + "\n" + w.from.Address), Blocks: blocks, Footer: "Reference " + string(w.Summary.RunID)}
 	if slices.Contains([]string{"USD", "CAD", "MXN"}, string(w.c.Currency)) {
-		page.Paper = docx.USLetter
+		page.Paper = word.USLetter
 	}
 	return page
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/buyer"
-	"github.com/bidproof/bidproof/internal/report/docx"
 	"github.com/bidproof/bidproof/internal/report/memo/memotest"
 	"github.com/bidproof/bidproof/internal/report/prose"
+	"github.com/bidproof/bidproof/internal/report/word"
 	"github.com/bidproof/bidproof/test/expect"
 )
 
@@ -114,7 +114,7 @@ func TestALetterGivesNoProvisionalRank(t *testing.T) {
 func TestSavingOverwritesNothingAndStaysOutOfTheRun(t *testing.T) {
 	runDir, out := t.TempDir(), filepath.Join(t.TempDir(), "new", "letters")
 	letter := func(name, text string) Letter {
-		return Letter{name: name, page: docx.Letter{Blocks: []prose.Block{paragraph(text)}}}
+		return Letter{name: name, page: word.Letter{Blocks: []prose.Block{paragraph(text)}}}
 	}
 	a, b := letter("winner-a", "A"), letter("letter-b", "B")
 	for _, format := range []Format{Word, Word, Markdown} {

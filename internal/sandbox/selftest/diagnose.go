@@ -16,8 +16,8 @@ import (
 	"github.com/bidproof/bidproof/internal/sandbox/solver"
 )
 
-// A Finding is one line of a diagnosis.
-type Finding struct {
+// A Diagnosis says whether one part of the sandbox works on this machine.
+type Diagnosis struct {
 	Subject string
 	OK      bool
 	Detail  string
@@ -29,15 +29,15 @@ type Finding struct {
 
 // Diagnose finds the sandbox's parts, starts a real confined process and proves the policy.
 // It stops at the first step that fails, since each needs the one before.
-func Diagnose(ctx context.Context) []Finding {
+func Diagnose(ctx context.Context) []Diagnosis {
 	machine := os.DirFS("/proc/sys")
 	s, err := sandbox.New(sandbox.Config{})
 	if err != nil {
-		return []Finding{{Subject: "Installation", Detail: err.Error(), Remedy: remedy(err, machine)}}
+		return []Diagnosis{{Subject: "Installation", Detail: err.Error(), Remedy: remedy(err, machine)}}
 	}
 	defer s.Close()
 	bwrap := s.Bubblewrap()
-	findings := []Finding{{Subject: "Installation", OK: true, Detail: fmt.Sprintf("bubblewrap %s at %s, and %s", bwrap.Version, bwrap.Path, sandbox.RoleBinary)}}
+	findings := []Diagnosis{{Subject: "Installation", OK: true, Detail: fmt.Sprintf("bubblewrap %s at %s, and %s", bwrap.Version, bwrap.Path, sandbox.RoleBinary)}}
 
 	t := observe(ctx, s, Subjects{})
 	if err := t.filtered.err; err != nil {
@@ -45,9 +45,9 @@ func Diagnose(ctx context.Context) []Finding {
 		if start, ok := errors.AsType[*sandbox.StartError](err); ok {
 			detail = start.Message
 		}
-		return append(findings, Finding{Subject: "Confined process", Detail: detail, Remedy: remedy(err, machine)})
+		return append(findings, Diagnosis{Subject: "Confined process", Detail: detail, Remedy: remedy(err, machine)})
 	}
-	findings = append(findings, Finding{Subject: "Confined process", OK: true, Detail: fmt.Sprintf("started as uid %d, measured and released", t.filtered.process.UID)})
+	findings = append(findings, Diagnosis{Subject: "Confined process", OK: true, Detail: fmt.Sprintf("started as uid %d, measured and released", t.filtered.process.UID)})
 
 	checks := t.checks()
 	if evidence.FirstFailure(checks) == nil {
@@ -55,11 +55,11 @@ func Diagnose(ctx context.Context) []Finding {
 		if !findings[len(findings)-1].OK {
 			return findings
 		}
-		return append(findings, diagnoseScans(ctx, s), diagnoseSolver(ctx, s), Finding{Subject: "Confinement", OK: true, Detail: fmt.Sprintf("all %d checks pass", len(checks))})
+		return append(findings, diagnoseScans(ctx, s), diagnoseSolver(ctx, s), Diagnosis{Subject: "Confinement", OK: true, Detail: fmt.Sprintf("all %d checks pass", len(checks))})
 	}
 	for _, c := range checks {
 		if !c.Passed {
-			findings = append(findings, Finding{Subject: "Confinement", Detail: fmt.Sprintf("%s: %s", c.ID, c.Detail)})
+			findings = append(findings, Diagnosis{Subject: "Confinement", Detail: fmt.Sprintf("%s: %s", c.ID, c.Detail)})
 		}
 	}
 	findings[len(findings)-1].Remedy = "Make sure that " + bwrap.Path + " is your distribution's bubblewrap, and that Linux is 5.9 or later.\n" +
@@ -68,31 +68,31 @@ func Diagnose(ctx context.Context) []Finding {
 }
 
 // diagnosePDF starts the PDF reader on an empty file, which it refuses without starting its engine.
-func diagnosePDF(ctx context.Context, s *sandbox.Sandbox) Finding {
+func diagnosePDF(ctx context.Context, s *sandbox.Sandbox) Diagnosis {
 	_, err := s.Run(ctx, sandbox.Call{Role: role.PDFReader, Inputs: map[string][]byte{role.Request: []byte("{}"), role.Source: {}}})
 	if err != nil {
-		return Finding{Subject: "PDF reader", Detail: err.Error(),
+		return Diagnosis{Subject: "PDF reader", Detail: err.Error(),
 			Remedy: "Put " + sandbox.PDFBinary + " of the same release beside " + sandbox.RoleBinary + ": run `make build` or `make install`, or reinstall bidproof."}
 	}
 	if code, _ := s.Parts(role.PDFReader); len(code) == 0 {
-		return Finding{Subject: "PDF reader", OK: true, Lack: true, Detail: "each PDF will take seconds more until the owner of " +
+		return Diagnosis{Subject: "PDF reader", OK: true, Lack: true, Detail: "each PDF will take seconds more until the owner of " +
 			s.Binary(role.PDFReader) + " runs it with the argument `" + role.Compile + "`"}
 	}
-	return Finding{Subject: "PDF reader", OK: true, Detail: sandbox.PDFBinary + " started, was measured and answered"}
+	return Diagnosis{Subject: "PDF reader", OK: true, Detail: sandbox.PDFBinary + " started, was measured and answered"}
 }
 
 // diagnoseScans has the recogniser read a picture of one pixel.
-func diagnoseScans(ctx context.Context, s *sandbox.Sandbox) Finding {
+func diagnoseScans(ctx context.Context, s *sandbox.Sandbox) Diagnosis {
 	_, err := s.Run(ctx, sandbox.Call{Role: role.Recogniser, Inputs: map[string][]byte{role.Source: []byte("P5 1 1 255 \xff")}})
 	if err != nil {
-		return Finding{Subject: "Scans", OK: true, Lack: true, Detail: "they will be refused, since " + err.Error() + "; install the tesseract-ocr package"}
+		return Diagnosis{Subject: "Scans", OK: true, Lack: true, Detail: "they will be refused, since " + err.Error() + "; install the tesseract-ocr package"}
 	}
 	parts, _ := s.Parts(role.Recogniser)
-	return Finding{Subject: "Scans", OK: true, Detail: parts[0] + " started confined and answered"}
+	return Diagnosis{Subject: "Scans", OK: true, Detail: parts[0] + " started confined and answered"}
 }
 
 // diagnoseSolver has the solver take the cheaper of two choices.
-func diagnoseSolver(ctx context.Context, s *sandbox.Sandbox) Finding {
+func diagnoseSolver(ctx context.Context, s *sandbox.Sandbox) Diagnosis {
 	answer, err := solver.Confined(ctx, s, new([]evidence.Process))(&mip.Program{
 		Columns: []mip.Column{{Cost: 2}, {Cost: 1}},
 		Rows:    []mip.Row{{Terms: []mip.Term{{Column: 0, Factor: 1}, {Column: 1, Factor: 1}}, Sense: mip.Equal, Bound: 1}},
@@ -101,10 +101,10 @@ func diagnoseSolver(ctx context.Context, s *sandbox.Sandbox) Finding {
 		err = mip.ErrFalse
 	}
 	if err != nil {
-		return Finding{Subject: "Solver", OK: true, Lack: true, Detail: "awards under limits will fail, since " + err.Error()}
+		return Diagnosis{Subject: "Solver", OK: true, Lack: true, Detail: "awards under limits will fail, since " + err.Error()}
 	}
 	parts, _ := s.Parts(role.Solver)
-	return Finding{Subject: "Solver", OK: true, Detail: parts[0] + " started confined and answered"}
+	return Diagnosis{Subject: "Solver", OK: true, Detail: parts[0] + " started confined and answered"}
 }
 
 // remedy picks the first known fault that fits the error and the kernel's settings, which it only reads.

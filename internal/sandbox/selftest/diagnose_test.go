@@ -67,7 +67,7 @@ func TestDiagnoseNamesTheFaultAndItsRemedy(t *testing.T) {
 				sandboxtest.ReplaceBubblewrap(t, c.script)
 			}
 			out, err := sandboxtest.AsOrdinaryUser(t, append(c.command, "doctor")...).CombinedOutput()
-			var findings []Finding
+			var findings []Diagnosis
 			if err := errors.Join(err, json.Unmarshal(out, &findings)); err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}

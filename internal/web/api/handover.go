@@ -14,7 +14,7 @@ import (
 	"github.com/bidproof/bidproof/internal/record/run"
 	"github.com/bidproof/bidproof/internal/report/buyer"
 	"github.com/bidproof/bidproof/internal/report/debrief"
-	"github.com/bidproof/bidproof/internal/report/ocds"
+	"github.com/bidproof/bidproof/internal/report/opendata"
 	"github.com/bidproof/bidproof/internal/report/order"
 	"github.com/bidproof/bidproof/internal/stage/audit"
 	"github.com/bidproof/bidproof/internal/stage/pack"
@@ -165,7 +165,7 @@ func (s *Service) DownloadExport(w http.ResponseWriter, r *http.Request) error {
 	case "ocds":
 		var from buyer.Details
 		if from, err = buyer.Load(r.Context(), s.Handover.Buyers, h.Summary.Tenant); err == nil {
-			data, err = ocds.Package(h.Settled, from)
+			data, err = opendata.Package(h.Settled, from)
 		}
 		name = "ocds-" + name + ".json"
 	default:

@@ -1,5 +1,5 @@
-// Package ocds writes an award as a release package of the Open Contracting Data Standard 1.1, with its bids and lots extensions.
-package ocds
+// Package opendata writes an award as a release package of the Open Contracting Data Standard 1.1, with its bids and lots extensions.
+package opendata
 
 import (
 	"cmp"

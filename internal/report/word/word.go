@@ -1,5 +1,5 @@
-// Package docx writes a letter as a Word document. The same letter gives the same bytes, and no text can become markup or a field.
-package docx
+// Package word writes a letter as a Word document. The same letter gives the same bytes, and no text can become markup or a field.
+package word
 
 import (
 	"archive/zip"

@@ -1,4 +1,4 @@
-package ocds
+package opendata
 
 import (
 	"encoding/json"
