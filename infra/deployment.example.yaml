@@ -33,7 +33,7 @@ supplier_api: none # or the https:// URL of your own; or reference, which knows 
 
 # worker: {cpu: "1", memory: 2Gi} # the size of each Job's VM
 max_jobs: 10 # Jobs at once, 2 to 1000; a case or a tabulation is one Job
-tenant_limit: 8 # Jobs at once for one tenant; by default four fifths of max_jobs. At max_jobs, one tenant can hold up the others
+# tenant_limit: 8 # Jobs at once for one tenant; by default four fifths of max_jobs. At max_jobs, one tenant can hold up the others
 
 # A tenant's name is up to 32 lower-case letters, digits and hyphens. Without this key there is only `default`.
 # Its submitters may assume its IAM role; with none listed, anyone whom the account's IAM policies allow may.

@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -129,5 +130,16 @@ func TestEachFaultNamesItsLineAndRemedy(t *testing.T) {
 func TestAMissingFilePointsToTheExample(t *testing.T) {
 	if _, err := config.Load(t.TempDir() + "/deployment.yaml"); err == nil || !strings.Contains(err.Error(), "copy infra/deployment.example.yaml") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheExampleTakesTheFewJobsOfANewAccount(t *testing.T) {
+	text, err := os.ReadFile("../../deployment.example.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := config.Parse("d.yaml", []byte(strings.Replace(string(text), "max_jobs: 10", "max_jobs: 2", 1)))
+	if err != nil || c.MaxJobs != 2 {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }
