@@ -20,7 +20,7 @@ import (
 // Each example in testdata is "### name", then "= outcome", any lines of the case after "@ ", and the file as gridOf takes it.
 // The outcome is each bid's price with what was asked or flagged, or "refused:" and part of the message.
 func TestFilesComeToTheRightPrices(t *testing.T) {
-	for _, kind := range []string{"wide", "long", "standing", "quotation", "letter"} {
+	for _, kind := range []string{"wide", "long", "standing", "sale", "quotation", "letter"} {
 		data, err := os.ReadFile(filepath.Join("testdata", kind+".txt"))
 		if err != nil {
 			t.Fatal(err)

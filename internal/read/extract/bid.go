@@ -219,7 +219,7 @@ func (b *bid) note(at offer.Place, words string) {
 // absorb takes in what a list says of the same bidder.
 func (b *bid) absorb(other *bid) {
 	b.listed, b.remarks, b.marks = true, append(b.remarks, other.remarks...), append(b.marks, other.marks...)
-	b.tables, b.favoured, b.aside = append(b.tables, other.tables...), cmp.Or(b.favoured, other.favoured), append(b.aside, other.wholePrices()...)
+	b.tables, b.favoured, b.aside = append(b.tables, other.tables...), cmp.Or(b.favoured, other.favoured), slices.Concat(b.aside, other.wholePrices())
 	b.stated.Excluded, b.named = cmp.Or(b.stated.Excluded, other.stated.Excluded), cmp.Or(b.named, other.named)
 	for _, p := range other.unread.list {
 		b.unread.add(p)

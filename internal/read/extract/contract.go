@@ -21,6 +21,8 @@ type contract struct {
 	bids, listed []*bid
 	byName       map[string]*bid
 	estimate     *offer.Figure
+	// aside holds the amounts outside its tables that their labels make harmless.
+	aside []*figure
 	// dates are those of its bids, as they are written.
 	dates []string
 	// headings holds the folded headings among its rows, and sums the totals that were met.
@@ -129,6 +131,7 @@ func (f *file) tabulate(g grid.Grid) error {
 	}
 	f.accountForLoose(g)
 	f.seeDateAtTop(g)
+	f.falling = f.fallsThroughout()
 	for _, c := range f.contracts {
 		f.conclude(c.id, c.bids...)
 	}

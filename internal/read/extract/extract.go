@@ -15,6 +15,7 @@
 //	quotation.go, contract.go one supplier's offer, and one contract's bids
 //	standing.go, remarks.go   what sets one bid apart, with second.go for prices that were not compared
 //	scope.go, ending.go       whether the bids are for one purchase, and whether the file is whole
+//	sale.go                   whether they are for a purchase at all
 package extract
 
 import (
@@ -101,6 +102,9 @@ type file struct {
 	legends  map[string][]legend
 	tables   int
 	previous *table
+	// title is the first over any table that is not understood, and falling what fallsThroughout found.
+	title   string
+	falling bool
 	// titles holds the last words over each table.
 	titles map[int]offer.Note
 	// read holds the sheets that have a table, and forms those that only list the items.

@@ -281,7 +281,7 @@ func (b *bid) statedTotal() *offer.Figure {
 
 // takeTotals makes each bid its printed total. With sound, most bids' lines do add up.
 func (f *file) takeTotals(c *contract, sound bool) {
-	lowest := slices.MinFunc(c.bids, func(a, b *bid) int { return a.total().Cmp(b.total()) })
+	lowest := slices.MinFunc(c.bids, byTotal)
 	for _, b := range c.bids {
 		total := b.statedTotal()
 		if total == nil {

@@ -189,10 +189,16 @@ func (f *file) accountFor(c *contract, s statement) {
 		c.unread.add(offer.Passage{Text: words, At: s.at, Kind: offer.Standing})
 	case m.Is == reading.IsHarmless && f.stateForAll(c, m.States, s.at), fold(words) == "" || s.value.Kind == grid.Broken:
 	case s.Is != "" && !s.Partly && (s.Is == reading.IsDerived || s.Is == reading.IsHarmless || s.Is == reading.IsDate || s.Is == reading.IsContract) && !plaintext.IsSentence(s.value.Text):
+		if a, err := value.Amount(f.style); isFigure && err == nil && len(c.aside) < mostPassages {
+			c.aside = append(c.aside, &figure{label: s.label, Meaning: s.Meaning, value: a.Value, valued: true, shown: s.value.Text, at: s.at})
+		}
 	case s.Is == reading.IsTerm && s.title && f.stateForAll(c, map[string]string{s.Name: s.value.Text}, s.at):
 	case plaintext.IsSentence(words) && (s.label == "" || plaintext.IsSentence(s.value.Text)), isFigure && hasCurrency(value) && f.isNewAmount(value):
 		c.unread.add(offer.Passage{Text: words, At: s.at})
 	case f.isTitle(s):
+		if s.title {
+			f.title = cmp.Or(f.title, words)
+		}
 		f.decorate(c, f.mean(reading.AsLabel, words), words, s.at)
 	default:
 		c.unread.add(offer.Passage{Text: words, At: s.at})

@@ -115,7 +115,10 @@ func (t *table) readOthers(b *bid, g *group, line *offer.Line) error {
 			}
 		case line != nil && t.explains(i, line):
 		default:
-			t.remarkInColumn(b, i, line)
+			n := len(b.remarks)
+			if t.remarkInColumn(b, i, line); line != nil && len(b.remarks) > n {
+				b.remarks[n].beside = cmp.Or(line.UnitPrice, line.Amount)
+			}
 		}
 	}
 	return nil

@@ -35,6 +35,10 @@ func (f *file) compareRemarks(c *contract) {
 		present := slices.DeleteFunc(slices.Clone(live), func(b *bid) bool {
 			return len(all[b]) == 0 && !slices.ContainsFunc(b.tables, func(id int) bool { return tables[label][id] })
 		})
+		if !f.ListsItems && f.isFloor(present, all) {
+			r := all[present[0]][0]
+			c.doubtSale(labelled(label, r.value)+". No bid is below this", r.at)
+		}
 		if !f.isExplained(present, all) {
 			f.askApart(label, present, all)
 		}

@@ -107,7 +107,7 @@ func (b *bid) mergeOwn(priced map[string]int, bids int) {
 
 // doubtScope marks the bids that would lose if the file means another award than one for all its base lines.
 func (f *file) doubtScope(c *contract) {
-	bids := slices.DeleteFunc(slices.Clone(c.bids), func(b *bid) bool { return !b.isPriced() || b.stated.Excluded != nil || b.open })
+	bids := c.standing()
 	if len(bids) < 2 {
 		return
 	}

@@ -7,21 +7,27 @@ import (
 
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/read/plaintext"
+	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 	"github.com/bidproof/bidproof/internal/tender/reading"
 )
 
-// keepIgnored keeps an amount from a column that its heading alone makes harmless, such as a list price or an amount awarded.
+// keepIgnored keeps an amount or a tick from a column that its heading alone makes harmless, such as a list price or an amount awarded.
 func (t *table) keepIgnored(b *bid) {
 	for i, c := range t.cells {
 		role, is := t.Columns[i].Role, t.headings[i].Is
 		if role != reading.Ignore && role != reading.Estimate || t.by == reading.Person || is != reading.IsHarmless && is != reading.IsDerived && is != reading.IsEstimate {
 			continue
 		}
-		if f, ok := cell.Parse(c); ok && f.LooksLikeMoney() {
-			if value, err := t.amount(nil, c, i); err == nil && value != nil {
-				b.aside = append(b.aside, &figure{label: t.Columns[i].Heading, value: *value, shown: c.Text, at: t.place(c), spare: true})
-			}
+		g := &figure{label: t.Columns[i].Heading, Meaning: t.headings[i], shown: c.Text, at: t.place(c)}
+		f, ok := cell.Parse(c)
+		if value, err := t.amount(nil, c, i); ok && err == nil && value != nil {
+			// A whole number under a reference's heading is more often a code.
+			g.value, g.valued, g.spare = *value, true, f.LooksLikeMoney() || is != reading.IsHarmless
+		}
+		if g.valued || is == reading.IsDerived && c.Text != "" && !plaintext.HasDigit(c.Text) && !notation.NoBid(c.Text) {
+			b.aside = append(b.aside, g)
 		}
 	}
 }
@@ -57,10 +63,7 @@ func (f *file) doubtSecondPrices(c *contract) {
 	}
 	var unused []string
 	under := map[string][]priced{}
-	for _, b := range c.bids {
-		if b.stated.Excluded != nil || !b.isPriced() || b.open {
-			continue
-		}
+	for _, b := range c.standing() {
 		for _, g := range b.wholePrices() {
 			if g.value.Sign() <= 0 {
 				continue

@@ -22,6 +22,8 @@ type remark struct {
 	reading.Meaning
 	value  string
 	number *money.Decimal
+	// beside is the unit price, or else the amount, of the line in whose row it stands.
+	beside *money.Decimal
 	at     offer.Place
 	table  int
 	// fine is set where the value is known to be in order.
@@ -123,7 +125,12 @@ func (f *file) isBidder(name string) bool {
 func (f *file) judge(c *contract, t *offer.Tabulation) error {
 	f.compareRemarks(c)
 	c.doubtPassedOver()
+	f.doubtHighest(c)
+	c.doubtNamedAmounts()
 	f.doubtSecondPrices(c)
+	if f.falling {
+		f.doubtOrder(c)
+	}
 	f.doubtNames(c)
 	f.doubtScope(c)
 	c.doubtCommon()
@@ -182,9 +189,13 @@ func (c *contract) doubtPassedOver() {
 	if len(favoured) == 0 {
 		return
 	}
-	winner := slices.MinFunc(favoured, func(a, b *bid) int { return a.total().Cmp(b.total()) })
+	winner := slices.MinFunc(favoured, byTotal)
+	c.doubtBelow(winner, *winner.favoured)
+}
+
+func (c *contract) doubtBelow(winner *bid, r remark) {
 	for _, b := range c.bids {
-		if r := winner.favoured; b.total().Cmp(winner.total()) < 0 {
+		if b.total().Cmp(winner.total()) < 0 {
 			b.apart("", winner.name+", "+labelled(r.label, r.value), r.at)
 		}
 	}
