@@ -107,6 +107,12 @@ func (f *file) newTable(s *grid.Sheet, spec reading.Table) *table {
 		g.span = g.span.Union(c.At)
 	}
 	t.listing = f.Tabulation && long && !slices.ContainsFunc(t.Columns, func(c reading.Column) bool { return c.Role == reading.UnitPrice || c.Role == reading.Amount })
+	if t.listing && len(t.groups) > 0 && slices.ContainsFunc(t.headings, func(m reading.Meaning) bool { return m.Basis == "net" && m.Is.IsSum() }) {
+		// A total with tax follows from the one without, wherever its column stands.
+		others := t.groups[0].others
+		gross := func(i int) bool { return t.headings[i].Basis == "gross" }
+		t.groups[0].others = append(slices.DeleteFunc(slices.Clone(others), gross), slices.DeleteFunc(others, func(i int) bool { return !gross(i) })...)
+	}
 	return t
 }
 
