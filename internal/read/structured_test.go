@@ -17,7 +17,10 @@ import (
 
 // sketch writes an offer's figures on one line.
 func sketch(o *offer.Offer) string {
-	parts := []string{string(o.Currency), o.CurrencySign}
+	parts := []string{string(o.Currency)}
+	if !o.CurrencyUnsaid {
+		parts = append(parts, o.CurrencySign)
+	}
 	for _, name := range slices.Sorted(maps.Keys(o.Terms)) {
 		switch term := o.Terms[name]; {
 		case term.Number != nil:
