@@ -85,7 +85,8 @@ func TestAMisstatedTotalMayLieInAnyLot(t *testing.T) {
 		low, low.stored(allB),
 		against("too little to matter", lotAward, lines+",Total,,,2290\n", allB),
 		against("placed by a person", lotAward, lines+",Total,,,2000\n", "recommended | a=2000 b=2200 [1: a] [2: b]", "add:-300", "as_read", "as_read"),
-		against("where stated figures govern", lotAward+", arithmetic: extended", lines+",Total,,,2000\n", asked),
+		against("where stated figures govern", lotAward+", arithmetic: extended", lines+",Total,,,2000\n", "needs_review"+sums+"| terms_mismatch(a) terms_mismatch(a)"+heldLots),
+		against("of one lot", lotAward, inLots+"1,Chair,10,115,1150\n1,Subtotal,,,1000\n2,Desk,10,115,1150\n", "needs_review"+sums+"| terms_mismatch(a) [1: needs_review] [2: b]"),
 		against("where lots depend on each other", lotAward+", limits: {max_suppliers: 1}", lines+",Total,,,2000\n", asked),
 		against("of a bid for one lot", lotAward+", arithmetic: extended", inLots+"1,Chair,10,115,1150\n,Total,,,1000\n", "recommended | a=1000 b=2200 [1: a] [2: b]", "as_read"),
 	})
@@ -111,4 +112,60 @@ func TestWhatEveryBidSaysMayForbidASplit(t *testing.T) {
 	if later.Passed = evaluate(t, passed.facts(t)).Passed(); summary(evaluate(t, later)) != shared {
 		t.Error("words that were passed are asked about again")
 	}
+}
+
+func TestAChargeCountsWhereItsFileTiesIt(t *testing.T) {
+	const (
+		chair, desk = "1,Chair,10,115,1150\n", "2,Desk,10,130,1300\n"
+		dear        = inLots + chair + desk
+		cheap       = inLots + "1,Chair,10,100,1000\n2,Desk,10,100,1000\n"
+		items       = noLots + "Chair,10,110,1100\nDesk,10,110,1100\n"
+		net         = ",Total,,,2205\n"
+		deskOff     = "recommended | b=2200 a=2205 [1: b] [2: a]"
+		spread      = "recommended | b=2200 a=2205 [1: a] [2: b]"
+		fifthOff    = "recommended | a=2190 b=2200 [1: b] [2: a]"
+		carried     = "recommended | a=2160 b=2200 [1: a] [2: b]"
+		unplaced    = " | uncounted_cost(a) uncounted_cost(a)" + heldLots
+		flat        = dear + ",Discount,,,-245\n" + net
+		onEachRow   = "Lot,Description,Qty,Unit price,Amount,Freight\n1,Chair,10,100,1000,150\n2,Desk,10,100,1000,150\n"
+	)
+	worded := against("a discount that names its lot", lotAward, dear+",Subtotal,,,2450\n,Discount Lot 2,,,-245\n"+net, deskOff)
+	play(t, []scenario{
+		worded, worded.stored(spread),
+		against("where items are listed", lotAward, dear+",Discount Lot 2,,,-245\n"+net, deskOff).with(func(s *scenario) {
+			s.yaml += "items: [{id: c, description: Chair, quantity: 10, lot: '1'}, {id: d, description: Desk, quantity: 10, lot: '2'}]"
+		}),
+		against("in its lot's row", lotAward, dear+"2,Discount,,,-245\n"+net, deskOff),
+		against("between the lots", lotAward, inLots+desk+",Discount,,,-245\n"+chair+net, "recommended | b=2200 a=2205 [2: a] [1: b]"),
+		against("under its item", itemAward, noLots+"Desk,10,130,1300\nDiscount,,,-245\nChair,10,115,1150\nTotal,,,2205\n", "recommended | b=2200 a=2205 [Desk: a] [Chair: b]").rival(items),
+		against("in its lot's total", lotAward, noLots+"Lot 1\nChair,10,115,1150\nTotal lot 1,,,1150\nLot 2\nDesk,10,130,1300\nDiscount,,,-245\nTotal lot 2,,,1055\n", deskOff),
+		against("a rate for one lot", lotAward, dear+",Discount Lot 2,,,20%\n", fifthOff),
+		against("a rate for one lot of a whole award", "award: whole", dear+",Discount Lot 2,,,15%\n", "b | 1.b=2200 2.a=2255"),
+		against("a rate for each lot", lotAward, dear+",Discount Lot 1,,,2%\n,Discount Lot 2,,,20%\n", "recommended | a=2167 b=2200 [1: b] [2: a]"),
+		against("a rate on all the lines", lotAward, dear+",Discount 10%,,,-245\n"+net, spread),
+		against("one lot's and then the whole's", lotAward, dear+",Discount Lot 2,,,-250\n,Subtotal,,,2200\n,Discount 2%,,,-44\n,Total,,,2156\n", "recommended | a=2156 b=2200 [1: b] [2: a]"),
+		against("a rate under the last heading", lotAward, noLots+"Lot 1\nChair,10,115,1150\nLot 2\nDesk,10,130,1300\nDiscount,,,20%\n", "needs_review | a=1960 b=2200"+unplaced),
+		against("an amount for no one lot", lotAward, flat, "needs_review | b=2200 a=2205"+unplaced),
+		against("which a person places", lotAward, flat, deskOff, "set:2"),
+		against("or spreads", lotAward, flat, spread, "as_read"),
+		against("or drops", lotAward, flat, "recommended | b=2200 a=2450 [1: b] [2: b]", "set:none"),
+		against("but not if it is too small to matter", lotAward, dear+",Discount,,,-20\n,Total,,,2430\n", "recommended | b=2200 a=2430 [1: b] [2: b]"),
+		against("a loser's discount on some goods", lotAward, inLots+"1,Chair,10,125,1250\n2,Desk,10,125,1250\n,Discount on desks,,,-200\n,Total,,,2300\n", "needs_review | b=2200 a=2300"+unplaced),
+
+		against("freight that names its lot", lotAward, cheap+",Freight Lot 1,,,10\n,Freight Lot 2,,,150\n,Total,,,2160\n", carried),
+		against("under each heading", lotAward, noLots+"Lot 1\nChair,10,100,1000\nFreight,,,10\nLot 2\nDesk,10,100,1000\nFreight,,,150\nTotal,,,2160\n", carried),
+		against("in each lot's total", lotAward, noLots+"Lot 1\nChair,10,100,1000\nFreight,,,10\nTotal lot 1,,,1010\nLot 2\nDesk,10,100,1000\nFreight,,,150\nTotal lot 2,,,1150\n", carried),
+		against("beside each item", itemAward, "Description,Qty,Unit price,Amount,Freight\nChair,10,100,1000,10\nDesk,10,100,1000,150\n", "recommended | a=2160 b=2200 [Chair: a] [Desk: b]").rival(items),
+		against("for the whole", lotAward, cheap+",Freight,,,150\n,Total,,,2150\n", "recommended | a=2000 b=2200 [1: a] [2: a]"),
+		against("the same on each row", lotAward, onEachRow, "needs_review | a=2000 b=2200"+unplaced),
+		against("and paid for each", lotAward, onEachRow, "recommended | b=2200 a=2300 [1: b] [2: b]", "set:each"),
+
+		against("tax in one lot's total", lotAward, noLots+"Lot 1\nChair,10,100,1000\nVAT 25%,,,250\nTotal lot 1,,,1250\nLot 2\nDesk,10,100,1000\nTotal lot 2,,,1000\n",
+			"recommended | b=2200 a=2250 [1: b] [2: a]").with(func(s *scenario) { s.yaml += "tax_basis: gross" }),
+
+		against("a fee for one lot", lotAward, cheap+",Handling fee Lot 2,,,150\n,Total,,,2150\n", "recommended | a=2150 b=2200 [1: a] [2: b]"),
+		against("a fee for the whole is no item", itemAward, cheap+",Handling fee,,,250\n,Total,,,2250\n", "recommended | a=2000 b=2200 [Chair: b] [Desk: b]"),
+		against("nor is a credit", itemAward, noLots+"Chair,10,115,1150\nDesk,10,130,1300\nTrade-in,1,-245,-245\n",
+			"needs_review | b=2200 a=2205 | uncounted_cost(a) [Chair: b] [Desk: b] [Trade-in: needs_review]").rival(items),
+	})
 }

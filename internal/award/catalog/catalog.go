@@ -90,7 +90,7 @@ type Catalog struct {
 // New lists a case's items, and matches each bid's lines to them. With literalLots, each name is a lot of its own.
 func New(tendered *tender.Case, bids []*Bid, literalLots bool) *Catalog {
 	c := &Catalog{Derived: len(tendered.Items) == 0, tabulated: tendered.Tabulation != nil, split: tendered.Method.Award,
-		taken: map[string]bool{}, fullNames: map[string]string{}, folded: map[string]string{}, lots: lots{byName: map[string]*lot{}}}
+		taken: map[string]bool{}, fullNames: map[string]string{}, folded: map[string]string{}, lots: lots{byName: map[string]*lot{}, literal: literalLots}}
 	c.take(tendered, bids)
 	switch {
 	case literalLots:

@@ -41,6 +41,7 @@ const (
 	Lacking                       // the rival's line has no match, or the bid's own has no price
 	Extra                         // a minor line that a rival does not have
 	Twin                          // the two may be one item, which an award by item would buy twice
+	Apart                         // it may be a credit or a fee, which a split award would buy by itself
 	TwinLot                       // its lot may be the rival's under another name, which a split award would buy twice
 )
 
@@ -118,6 +119,8 @@ func (m comparer) ofLine(n int, l *offer.Line, k *kind) *Difference {
 	switch {
 	case Blank(l) && m.Slots[k.entry.first].Optional && (l.Quantity != nil || k.count > 1):
 		return &Difference{Kind: Lacking}
+	case !Blank(l) && m.mayBeNoPart(n, l, k):
+		return &Difference{Kind: Apart}
 	case Blank(l) || k.goods == nil:
 		return nil
 	case m.split == tender.PerItem || !m.someLack(k) || !m.Slots[k.entry.first].Optional:
@@ -132,6 +135,18 @@ func (m comparer) ofLine(n int, l *offer.Line, k *kind) *Difference {
 		m.nearest[k] = d
 	}
 	return d
+}
+
+// mayBeNoPart reports whether a line that a split award would buy by itself may be a credit or a fee on the bid's other lines.
+func (m comparer) mayBeNoPart(n int, l *offer.Line, k *kind) bool {
+	switch {
+	case m.literal || m.split == tender.Whole || len(m.bids[n].Lines) == 1:
+		return false
+	case roughAmount(l).Sign() < 0:
+		return !m.tabulated && (m.split == tender.PerItem || m.bidders[m.arena(k)] == 1)
+	}
+	return m.split == tender.PerItem && !m.tabulated && !m.bids[n].Declared && k.count == 1 && k.goods != nil && len(k.goods.kinds) == 1 &&
+		(k.charge || cmp.Or(k.key.quantity, "1") == "1" && m.minor(n, l))
 }
 
 // fromOthers returns the gravest difference between a kind and the others of its goods, or nil.

@@ -64,6 +64,8 @@ type lots struct {
 	byLabel map[label]*lot
 	// bySchedule is set where a quotation's schedules serve as its lots, and lotless where lots do not tell lines apart.
 	bySchedule, lotless bool
+	// literal is set for a run from before lots were matched, in which each name is a lot of its own.
+	literal bool
 }
 
 func (c *Catalog) lotName(l *offer.Line) string {
@@ -90,6 +92,15 @@ func (c *Catalog) lotNamed(name string) *lot {
 func (l label) agrees(other label) bool {
 	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
 	return agree(l.number, other.number) && agree(l.title, other.title)
+}
+
+// SameLot reports whether two folded names in one file are for one lot.
+func SameLot(a, b string) bool {
+	if a == b || a == "" || b == "" {
+		return a == b
+	}
+	x, y := labelOf(a), labelOf(b)
+	return x.agrees(y) && (x.number != "" && x.number == y.number || x.title != "" && x.title == y.title)
 }
 
 // LotKey returns what LotOf does for the items of the lot with a name, which may be "Lot 01" where theirs is "1".

@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/money/unit"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/offer"
 )
 
 // A Part is one award: the whole case, a lot or an item.
@@ -25,6 +26,31 @@ type Part struct {
 // Split reports whether the award is by lot or by item.
 func (e *Field) Split() bool { return e.Parts[0].ID != "" }
 
+// FeesApart reports whether the fees under a bid's lines count as charges. As lines they would be awarded by themselves.
+func (e *Field) FeesApart() bool {
+	return e.Method.Award != tender.Whole && len(e.Items) == 0 && !e.Facts.NoOrderTerms
+}
+
+// withoutFees takes an offer's fees out of its lines, and out of their stated sum.
+func withoutFees(o *offer.Offer) *offer.Offer {
+	own := o
+	for _, c := range o.Charges {
+		i := slices.IndexFunc(own.Lines, func(l offer.Line) bool {
+			return c.Term == offer.Fee && l.At == c.At && l.Quantity == nil && l.Amount != nil
+		})
+		if i < 0 {
+			continue
+		}
+		own = Editable(own)
+		if t := own.Terms[offer.Price]; t.Number != nil {
+			t.Number = new(t.Number.Sub(*own.Lines[i].Amount))
+			own.Terms[offer.Price] = t
+		}
+		own.Lines = slices.Delete(own.Lines, i, i+1)
+	}
+	return own
+}
+
 // listItems makes the catalog, and notes the units that it had to take from the bids.
 func (e *Field) listItems() {
 	var bids []*catalog.Bid
@@ -34,6 +60,9 @@ func (e *Field) listItems() {
 	}
 	for _, b := range e.Bids {
 		if b.Offer != nil {
+			if e.FeesApart() {
+				b.Offer = withoutFees(b.Offer)
+			}
 			b.Listed = catalog.Bid{Lines: b.Offer.Lines, Declared: !freeForm[b.Source] && !b.Offer.OwnNumbers, SetAside: b.SetAside()}
 			bids, e.listed = append(bids, &b.Listed), append(e.listed, b)
 		}

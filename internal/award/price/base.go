@@ -117,10 +117,10 @@ func notBelow(price span.Span) func(*big.Rat) *big.Rat {
 	return func(r *big.Rat) *big.Rat { return rat.Max(r, floor) }
 }
 
-// totalDoubt is about a part's share of a misstated total, where the stated figures govern.
+// totalDoubt is about a part's share of a misstated total.
 func (e *pricer) totalDoubt(part int) ask.Doubt {
 	id := e.Parts[part].ID
-	return ask.Doubt{Code: award.ArithmeticChangesWinner, About: id, Adds: true, Part: &part, Options: []award.Option{ask.AsRead("Its lines stand")},
+	return ask.Doubt{Code: award.TermsMismatch, About: id, Adds: true, Part: &part, Options: []award.Option{ask.AsRead("Its lines stand")},
 		Question: "Does the total change the price of " + e.PartNoun() + " " + id + "?"}
 }
 

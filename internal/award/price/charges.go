@@ -24,6 +24,8 @@ type charges struct {
 	// freight is for the whole bid, and lotFreight for single parts of a split award.
 	freight    span.Span
 	lotFreight map[int]offer.Figure
+	// shares holds, by part, the discounts that are for only some lines, and what may be added to them.
+	shares map[int][]share
 	// extra is what might be added to the price, and running to the evaluated price.
 	extra, running span.Span
 }

@@ -112,6 +112,7 @@ func (e *pricer) priceLines(v *Version, m catalog.Matching) {
 		e.cover(v, &v.Lines[i], matched[i], p.covers[i])
 	}
 	e.askAboutScope(v, m.Differences)
+	e.tieCharges(v, matched)
 	e.checkTotal(v, s)
 }
 

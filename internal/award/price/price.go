@@ -37,7 +37,7 @@ func (e *pricer) priceUp(c *Cell, part int, total span.Span) {
 		t := v.Terms[offer.DiscountPercent]
 		c.Step(award.StepDiscount, "Less "+phrase.TermText(t)+"% discount", total, v.Currency, t.At)
 	}
-	if !e.Split() {
+	if total = c.lessShares(part, total); !e.Split() {
 		total = e.orderWhole(c, total)
 	}
 	order, lot := total, v.lotFreight[part]
@@ -178,7 +178,13 @@ func (e *pricer) testLotBudgets(c *Cell) {
 			continue
 		}
 		key := e.Catalog.LotKey(lot.ID)
-		share := span.Exactly(sums[key].Rat()).Times(v.kept).Plus(span.Exactly(freight[key].Rat())).Times(v.Tax).Times(v.Rate).Through(e.Round)
+		lines := span.Exactly(sums[key].Rat())
+		for _, s := range v.shares[0] {
+			if lines = lines.Times(s.factor); s.lot == key {
+				lines = lines.Plus(s.off.Through(rat.Neg))
+			}
+		}
+		share := lines.Times(v.kept).Plus(span.Exactly(freight[key].Rat())).Times(v.Tax).Times(v.Rate).Through(e.Round)
 		switch limit := lot.Budget.Rat(); {
 		case share.Hi.Cmp(limit) <= 0:
 		case share.Lo.Cmp(limit) <= 0 || c.Doubts.Has(award.DuplicateBid):

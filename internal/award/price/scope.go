@@ -29,6 +29,8 @@ var scopeDoubts = map[catalog.DifferenceKind]struct {
 		"Does it count in the comparison?", "It counts"},
 	catalog.Twin: {award.TermsMismatch, "%s may be another bidder's item in other words or another quantity, and both would be bought",
 		"Are both to be bought? If not, list the items in the case.", "They are different items"},
+	catalog.Apart: {award.UncountedCost, "%s would be bought from this bidder even if it won nothing else",
+		"Can it be bought by itself? If not, list the items in the case.", "It can"},
 }
 
 // askAboutScope puts one question for each kind of difference in each part, and widens the part's tally until it is answered.

@@ -27,6 +27,10 @@ type chain struct {
 	passed  map[*figure]bool
 	// counted holds what totals count, with the sign that they give it.
 	counted []addend
+	// rated holds the discounts that are only a rate.
+	rated map[*figure]bool
+	// lots holds the lot of each charge that a lot's own total counts.
+	lots map[*figure]string
 	// held is the tax that the price is said to hold.
 	held money.Decimal
 }
@@ -38,7 +42,7 @@ type addend struct {
 
 // chain settles a bid's price, discount, freight and tax from the figures that are no items.
 func (f *file) chain(b *bid, figures []*figure) {
-	c := &chain{file: f, bid: b, passed: map[*figure]bool{}}
+	c := &chain{file: f, bid: b, passed: map[*figure]bool{}, rated: map[*figure]bool{}, lots: map[*figure]string{}}
 	if c.started = b.base.lines > 0 && !b.open; c.started {
 		c.net, c.running, c.steps = b.base.printed, b.base.printed, []money.Decimal{b.base.printed, b.base.worked}
 	} else {
@@ -53,7 +57,7 @@ func (f *file) chain(b *bid, figures []*figure) {
 			c.remove(f)
 		}
 	}
-	c.conclude()
+	c.conclude(figures)
 }
 
 // start takes the price of a bid with no lines from its first subtotal or price, or else from a total.
@@ -128,6 +132,7 @@ func (c *chain) follow(f *figure, later []*figure) {
 		c.pass(f)
 	case !c.started || !total && !f.matched:
 		c.pending = append(c.pending, f)
+	case total && !near(c.running, f.value, c.bid.base.lines) && c.closeLot(f):
 	case total && (near(c.running, f.value, c.bid.base.lines) || len(c.counted) == 0 && c.bid.contradicted == nil && c.bid.base.is(f.value)) && (f.Is.IsSum() || f.table != 0 || f.Is == reading.IsPayment || f.Is == reading.IsDerived):
 		c.running = f.value
 		c.confirm(f)
@@ -289,11 +294,12 @@ func (c *chain) slip(total *figure) {
 }
 
 // conclude turns what was counted into the bid's terms, and accounts for the rest.
-func (c *chain) conclude() {
+func (c *chain) conclude(figures []*figure) {
 	b := c.bid
 	for _, f := range c.pending {
 		c.account(f)
 	}
+	c.listCharges(figures)
 	sums, first := map[reading.Kind]money.Decimal{}, map[reading.Kind]*figure{}
 	for _, a := range c.counted {
 		kind := a.Is
@@ -364,6 +370,7 @@ func (c *chain) account(f *figure) {
 	case f.Is == reading.IsDiscount && f.rate == nil && f.valued && c.started && !c.bid.confirmed && notation.IsNumber(f.shown) && (f.value.Places() == 2 || f.currency != "" || b.signed != ""):
 		c.counted = append(c.counted, addend{f, f.value.Abs().Neg()})
 	case f.Is == reading.IsDiscount && f.rate != nil:
+		c.rated[f] = true
 		b.put(offer.DiscountPercent, offer.Term{Number: f.rate, At: f.at})
 	case f.Is == reading.IsFreight && f.valued && f.Name == "":
 		c.counted = append(c.counted, addend{f, f.value})

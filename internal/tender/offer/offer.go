@@ -58,6 +58,8 @@ type Offer struct {
 	Terms          map[string]Term   `json:"terms,omitempty"`
 	FreightByLot   map[string]Figure `json:"freight_by_lot,omitempty"`
 	Lines          []Line            `json:"lines,omitempty"`
+	// Charges are listed where one may be for only some of the lines, or is an amount that a split award cannot simply spread.
+	Charges []Charge `json:"charges,omitempty"`
 	// OwnNumbers is set where a format that says what each field means gives the lines' own numbers, and not the buyer's.
 	OwnNumbers bool `json:"own_numbers,omitempty"`
 	// Excluded is the reason for which the tabulation itself sets this bid aside.

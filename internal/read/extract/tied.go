@@ -1,0 +1,148 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bidproof/bidproof/internal/money"
+	"github.com/bidproof/bidproof/internal/read/cell"
+	"github.com/bidproof/bidproof/internal/tender/notation"
+	"github.com/bidproof/bidproof/internal/tender/offer"
+	"github.com/bidproof/bidproof/internal/tender/reading"
+)
+
+// listCharges says which lines each discount, freight and fee is for. figures are all those that are no items.
+func (c *chain) listCharges(figures []*figure) {
+	b := c.bid
+	if len(b.lines) == 0 {
+		return
+	}
+	signed := map[*figure]*money.Decimal{}
+	for _, a := range c.counted {
+		signed[a.figure] = &a.signed
+	}
+	// earlier holds the last charge of each kind that stands among the lines, and labels counts each label's uses.
+	earlier, labels, running := map[reading.Kind]*figure{}, map[string]int{}, c.net
+	for _, f := range figures {
+		labels[fold(f.label)]++
+	}
+	for i, f := range figures {
+		if charge, short := c.shortfall(f); short {
+			b.stated.Charges = append(b.stated.Charges, charge)
+		}
+		amount := signed[f]
+		if amount == nil && !c.rated[f] || f.Is == reading.IsTax {
+			continue
+		}
+		if f.currency != "" && f.currency != cmp.Or(b.own, b.named, f.currency) {
+			b.stated.Charges = nil
+			return
+		}
+		charge := offer.Charge{Term: offer.Fee, Text: notation.Clean(f.text), Amount: amount, At: f.at}
+		if f.Is.IsCharge() && (f.Is == reading.IsDiscount || !f.Partly) {
+			charge.Term = chargeTerms[f.Is]
+		}
+		before := earlier[f.Is]
+		if c.tie(&charge, f, before, figures[i+1:]); f.table != 0 && f.after < b.lastBase {
+			earlier[f.Is] = f
+		}
+		charge.Unsure = charge.Unsure || charge.Whole() && labels[fold(f.label)] > 1 && c.hasLots()
+		if f.Is == reading.IsDiscount {
+			if charge.Percent = f.rate; amount != nil {
+				charge.Amount = new(amount.Neg())
+			}
+			switch {
+			case !charge.Whole():
+			case amount == nil: // under the last lot's heading, with no sum of all the lines to show what it is of
+				charge.Unsure = f.part.Lot != "" && c.hasLots() && (i == 0 || !figures[i-1].Is.IsSum() || figures[i-1].namesOnePart())
+			case f.rate != nil && near(running.Mul(*f.rate).Mul(cent), *charge.Amount, 1):
+				charge.Amount = nil
+			}
+			if amount != nil {
+				running = running.Add(*amount)
+			}
+		}
+		b.stated.Charges = append(b.stated.Charges, charge)
+	}
+	c.listFreightByRow()
+	if len(b.lines) == 1 && !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool { return c.Term == offer.Fee }) || !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool {
+		return !c.Whole() || c.Term == offer.Fee || c.Term == offer.DiscountPercent && c.Amount != nil
+	}) {
+		b.stated.Charges = nil
+	}
+}
+
+// tie finds a charge's lines by its words, its row's lot, or where it stands. before is the last of its kind among the lines.
+func (c *chain) tie(charge *offer.Charge, f, before *figure, later []*figure) {
+	b := c.bid
+	among := f.table != 0 && f.after < b.lastBase
+	// The last lot's charge stands where one for the whole would, but is written as the other lots' are.
+	last := f.table != 0 && before != nil && fold(before.label) == fold(f.label) && before.after < f.after
+	switch own := cmp.Or(c.lots[f], f.Lot, f.Schedule, c.lotBeside(f)); {
+	case f.Several || f.Alternate != "":
+		charge.Unsure = true
+	case own != "":
+		charge.Lot = own
+	case !among && !last || f.after == 0 && f.part == (reading.Part{}):
+		charge.Unsure = c.standsApart(f)
+	case f.part.Lot+f.part.Schedule != "":
+		charge.Lot = cmp.Or(f.part.Lot, f.part.Schedule)
+	case f.after > 0 && lotOf(&b.lines[f.after-1]) != "":
+		charge.Lot = lotOf(&b.lines[f.after-1])
+	case before != nil && before.after < f.after:
+		charge.From, charge.To = before.after, f.after
+	case f.Is == reading.IsDiscount || slices.ContainsFunc(later, func(l *figure) bool { return fold(l.label) == fold(f.label) }):
+		charge.To = f.after
+	}
+}
+
+// standsApart reports whether a quotation's charge stands between its lots' tables, or on one of its lots' sheets.
+func (c *chain) standsApart(f *figure) bool {
+	first, last := c.bid.firstLine, c.previous
+	switch {
+	case c.Tabulation || first == nil || last == nil || c.bid.itemised[last.id] == 0 || !c.hasLots():
+		return false
+	case first.sheet != last.sheet:
+		return f.sheet == first.sheet || f.sheet == last.sheet || c.read[f.sheet]
+	}
+	return f.table == 0 && f.sheet == last.sheet && f.number > first.number && f.number < last.From
+}
+
+// lotBeside returns what a figure's row has in the last table's column of lots. In an earlier table, its place says as much.
+func (c *chain) lotBeside(f *figure) string {
+	t := c.previous
+	if t == nil || t.id != f.table || f.row == nil || !t.has(reading.Lot) {
+		return ""
+	}
+	for _, own := range f.row.Cells {
+		if cell.ColumnOf(t.Columns, own, t.sheet.Positioned) == t.shared[reading.Lot] && fold(own.Text) != fold(f.label) {
+			return notation.Clean(own.Text)
+		}
+	}
+	return ""
+}
+
+// listFreightByRow ties freight in a column to its rows. The same amount on every row of a quotation may be for each, or for all.
+func (c *chain) listFreightByRow() {
+	b, rows := c.bid, c.bid.byRow[offer.Freight]
+	if _, stated := b.stated.Terms[offer.Freight]; stated || len(rows) == 0 || slices.ContainsFunc(rows, func(r rowTerm) bool { return r.Number == nil }) {
+		return
+	}
+	same := !slices.ContainsFunc(rows, func(r rowTerm) bool { return !sameTerm(r.Term, rows[0].Term) })
+	for i, r := range rows {
+		charge := offer.Charge{Term: offer.Freight, Text: "Freight: " + r.Number.Grouped(), Amount: r.Number, At: r.At}
+		switch {
+		case same && len(rows) > 1:
+			if charge.Unsure = true; i > 0 || c.Tabulation {
+				return
+			}
+		case len(rows) == len(b.lines):
+			charge.From, charge.To = i, i+1
+		case r.lot != "":
+			charge.Lot = r.lot
+		default:
+			charge.Unsure = len(rows) > 1
+		}
+		b.stated.Charges = append(b.stated.Charges, charge)
+	}
+}
