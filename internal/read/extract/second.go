@@ -86,11 +86,11 @@ func (f *file) doubtSecondPrices(c *contract) {
 			if i < 0 {
 				continue
 			}
-			remedy := "these figures were not compared"
+			remedy := "These figures were not compared."
 			if own.taxed {
-				remedy = "prices were compared without tax, since the case gives no `tax_basis`"
+				remedy = "Prices were compared without tax, since the case does not say whether it counts (`tax_basis`)."
 			}
-			own.bid.unread.add(offer.Passage{Text: fmt.Sprintf("%s, and %s for %s (%s)", labelled(label, own.shown), all[i].shown, all[i].bid.name, remedy), At: own.at, Kind: offer.Standing})
+			own.bid.unread.add(offer.Passage{Text: fmt.Sprintf("%s, and %s for %s. %s", labelled(label, own.shown), all[i].shown, all[i].bid.name, remedy), At: own.at, Kind: offer.Standing})
 		}
 	}
 }
