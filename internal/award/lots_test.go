@@ -67,6 +67,8 @@ func TestNoLotIsBoughtTwiceUnderTwoNames(t *testing.T) {
 			"needs_review | b=10? a=18? | terms_mismatch(a) terms_mismatch(b) [1 - Desks: needs_review] [1 - Seating: needs_review]").rival(chairs("1 - Seating", "10")),
 		against("a bidder's own two lots stay two", lotAward, chairs("1", "9")+"1 - Spares,Castor,1,2,2\n", "recommended | b=10 a=11 [1: a] [1 - Spares: a]").rival(chairs("1", "10")),
 		against("each bids for another lot of one series", lotAward, inLots+"Lot 2,Desk,1,9,9\n", "recommended | a=9 b=10 [Lot 2: a] [1: b]").rival(chairs("1", "10")),
+		against("a price for both lots", lotAward, evenBid+"Both,Chairs and desks,10,200,2000\n",
+			"needs_review | b=1000 a=4200 | terms_mismatch(a) [1: b] [2: a] [Both: needs_review]").rival(inLots + "1,Chair,10,100,1000\n"),
 		against("items need no lots", itemAward, noLots+"Chair,10,100,1000\nDesk,10,120,1200\n", "recommended"+sums+"[Chair: a] [Desk: b]"),
 		against("schedules that hold the same line", lotAward, noLots+"Schedule A\nChair,10,100,1000\nSchedule B\nChair,10,120,1200\n", "recommended"+sums+"[A: a] [B: b]").
 			rival(inLots + "A,Chair,10,110,1100\nB,Chair,10,110,1100\n"),
@@ -165,7 +167,8 @@ func TestAChargeCountsWhereItsFileTiesIt(t *testing.T) {
 
 		against("a fee for one lot", lotAward, cheap+",Handling fee Lot 2,,,150\n,Total,,,2150\n", "recommended | a=2150 b=2200 [1: a] [2: b]"),
 		against("a fee for the whole is no item", itemAward, cheap+",Handling fee,,,250\n,Total,,,2250\n", "recommended | a=2000 b=2200 [Chair: b] [Desk: b]"),
-		against("nor is a credit", itemAward, noLots+"Chair,10,115,1150\nDesk,10,130,1300\nTrade-in,1,-245,-245\n",
+		against("a loser's fee on some goods", lotAward, cheap+",Assembly of desks,,,250\n,Total,,,2250\n", "needs_review | a=2000 b=2200"+unplaced),
+		against("a credit is no item", itemAward, noLots+"Chair,10,115,1150\nDesk,10,130,1300\nTrade-in,1,-245,-245\n",
 			"needs_review | b=2200 a=2205 | uncounted_cost(a) [Chair: b] [Desk: b] [Trade-in: needs_review]").rival(items),
 	})
 }

@@ -42,6 +42,7 @@ const (
 	Extra                         // a minor line that a rival does not have
 	Twin                          // the two may be one item, which an award by item would buy twice
 	Apart                         // it may be a credit or a fee, which a split award would buy by itself
+	OddLot                        // its lot may be other lots together
 	TwinLot                       // its lot may be the rival's under another name, which a split award would buy twice
 )
 
@@ -97,6 +98,8 @@ func (m comparer) of(n int, kinds []*kind, mayLack bool) (all []Difference) {
 		}
 		if in := m.lotNamed(m.lotName(l)); in != nil && in.twins != nil && !Blank(l) {
 			all = append(all, Difference{Kind: TwinLot, Item: b.ItemOf[i], Line: l, Other: in.twins[0].line, Rival: in.twins[0].bid})
+		} else if in != nil && in.odd && !Blank(l) {
+			all = append(all, Difference{Kind: OddLot, Item: b.ItemOf[i], Line: l})
 		}
 		found := m.ofLine(n, l, k)
 		if found == nil || found.Kind == Wording && !oneList {

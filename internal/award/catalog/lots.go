@@ -35,7 +35,7 @@ func labelOf(name string) label {
 func (l label) series() string {
 	words := strings.Fields(l.number)
 	for i, word := range words {
-		if strings.Trim(word, "0123456789") == "" {
+		if strings.ContainsAny(word[:1], "0123456789") {
 			words[i] = "1"
 		} else if numeral.MatchString(word) {
 			words[i] = "a"
@@ -56,6 +56,8 @@ type lot struct {
 	listed bool
 	// twins are some of the lots that may be this one under another name.
 	twins []*lot
+	// odd is set where it is not numbered as the others are, as "1+2" or "Both" is not.
+	odd bool
 }
 
 // lots indexes the lots by each folded name, and by their numbers and titles alone. One of those that two lots share holds nil.
@@ -164,6 +166,23 @@ func (c *Catalog) deriveLots(tendered *tender.Case, bids []*Bid) {
 	if c.split != tender.Whole && len(all) > 1 {
 		c.findTwins(all, bids)
 	}
+	if c.split == tender.PerLot && !c.tabulated {
+		findOdd(all)
+	}
+}
+
+func findOdd(all []*lot) {
+	counts, usual := map[string]int{}, ""
+	for _, l := range all {
+		if series := l.series(); series != "" {
+			if counts[series]++; counts[series] > counts[usual] {
+				usual = series
+			}
+		}
+	}
+	for _, l := range all {
+		l.odd = counts[usual] > 1 && l.series() != usual && !l.listed && l.twins == nil
+	}
 }
 
 // mergeLots makes one lot of the names that are plainly one, and returns the lots, those with the most bidders first.
@@ -209,7 +228,7 @@ func inOrder(a, b *lot) int {
 const mostTwins = 12
 
 // findTwins pairs the lots that may be one. Two are not if a bidder prices both, or the case lists both. Nor are two that share no
-// line, if they stand in one tabulation or have other numbers of one series.
+// line, if they stand in one tabulation or have other numbers of one series, or titles that several bidders use.
 func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 	pair := func(l, other *lot) {
 		if len(l.twins) < mostTwins && l.line != nil && other.line != nil && !shareBidder(&l.bidders, &other.bidders) &&
@@ -257,7 +276,8 @@ func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 	for _, own := range companies {
 		var others []*lot
 		for _, theirs := range companies {
-			if a, b := own[0], theirs[0]; len(others) < mostTwins && !shareBidder(&a.bidders, &b.bidders) && (a.number == "" || series[a] != series[b]) {
+			if a, b := own[0], theirs[0]; len(others) < mostTwins && !shareBidder(&a.bidders, &b.bidders) &&
+				(series[a] != series[b] || a.number == "" && min(ones(&a.bidders), ones(&b.bidders)) == 1) {
 				others = append(others, theirs[:min(len(theirs), mostTwins)]...)
 			}
 		}

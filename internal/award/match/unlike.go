@@ -36,7 +36,7 @@ func (e *Field) SideBySide(d catalog.Difference) string {
 		return fmt.Sprintf("%s | %s: %s", phrase.LineQuote(d.Line), e.listed[d.Rival].Name, phrase.LineQuote(d.Other))
 	case catalog.Blank(d.Line):
 		return phrase.LineQuote(d.Line) + " | has no price"
-	case d.Kind == catalog.Apart:
+	case d.Kind == catalog.Apart || d.Kind == catalog.OddLot:
 		return phrase.LineQuote(d.Line) + ": " + phrase.LineText(*d.Line)
 	case e.Catalog.Derived:
 		return phrase.LineQuote(d.Line) + ": " + phrase.LineText(*d.Line) + " | in no other bid"

@@ -31,6 +31,8 @@ var scopeDoubts = map[catalog.DifferenceKind]struct {
 		"Are both to be bought? If not, list the items in the case.", "They are different items"},
 	catalog.Apart: {award.UncountedCost, "%s would be bought from this bidder even if it won nothing else",
 		"Can it be bought by itself? If not, list the items in the case.", "It can"},
+	catalog.OddLot: {award.TermsMismatch, "%s is in a lot that is not numbered as the others are, which may be a price for those together",
+		"Is it to be bought besides them? If not, list the items in the case.", "It is a lot of its own"},
 }
 
 // askAboutScope puts one question for each kind of difference in each part, and widens the part's tally until it is answered.

@@ -53,11 +53,12 @@ func (e *pricer) tieCharges(v *Version, itemOf []int) {
 		v.Offer, v.kept = match.Editable(v.Offer), span.One()
 		delete(v.Terms, offer.DiscountPercent)
 	}
+	lines := e.indexLines(v, itemOf)
 	for _, c := range v.Charges {
 		if !stands[c.Term] {
 			continue
 		}
-		sums, found := e.linesOf(v, c, itemOf)
+		sums, found := lines.sums(c)
 		switch c.Unsure = c.Unsure || !found; c.Term {
 		case offer.DiscountPercent:
 			e.tieDiscount(v, c, sums)
@@ -69,24 +70,56 @@ func (e *pricer) tieCharges(v *Version, itemOf []int) {
 	}
 }
 
-// linesOf returns by part the sum of the lines that a charge is for. Where none is found, it returns them all.
-func (e *pricer) linesOf(v *Version, c offer.Charge, itemOf []int) (sums map[int]money.Decimal, found bool) {
-	items, lot := map[int]bool{}, e.Catalog.LotKey(c.Lot)
-	for i := max(c.From, 0); i < min(c.To, len(itemOf)); i++ {
-		items[itemOf[i]] = true
-	}
-	for i := 0; c.Lot != "" && i < len(itemOf); i++ {
-		if l := &v.Lines[i]; itemOf[i] != catalog.NoItem && (catalog.SameLot(e.Catalog.Fold(cmp.Or(l.Lot, l.Schedule)), e.Catalog.Fold(c.Lot)) || l.Lot+l.Schedule == "" && e.Catalog.LotOf(itemOf[i]) == lot) {
-			items[itemOf[i]] = true
-		}
-	}
-	sums = map[int]money.Decimal{}
+// A lineIndex finds the lines that a charge is for.
+type lineIndex struct {
+	*pricer
+	itemOf []int
+	// amounts holds that of each counted item, and byLot the items under each folded name that the file, or else the case, gives a lot.
+	amounts map[int]money.Decimal
+	byLot   map[string][]int
+}
+
+func (e *pricer) indexLines(v *Version, itemOf []int) lineIndex {
+	x := lineIndex{e, itemOf, map[int]money.Decimal{}, map[string][]int{}}
 	for _, l := range v.ItemLines {
-		if e.Catalog.Items[l.Item].Counted && v.tallies[e.PartOf[l.Item]] != nil && (len(items) == 0 || items[l.Item]) {
-			sums[e.PartOf[l.Item]] = sums[e.PartOf[l.Item]].Add(l.Amount)
+		if e.Catalog.Items[l.Item].Counted && v.tallies[e.PartOf[l.Item]] != nil {
+			x.amounts[l.Item] = x.amounts[l.Item].Add(l.Amount)
 		}
 	}
-	return sums, len(items) > 0 || c.Lot == "" && c.To == 0
+	for i, item := range itemOf {
+		if l := &v.Lines[i]; item != catalog.NoItem {
+			lot := cmp.Or(e.Catalog.Fold(cmp.Or(l.Lot, l.Schedule)), e.Catalog.LotOf(item))
+			x.byLot[lot] = append(x.byLot[lot], item)
+		}
+	}
+	return x
+}
+
+// sums returns by part the sum of the lines that a charge is for. Where none is found, it returns them all.
+func (x lineIndex) sums(c offer.Charge) (sums map[int]money.Decimal, found bool) {
+	var items []int
+	if lot := x.Catalog.Fold(c.Lot); c.Lot != "" {
+		if items = slices.Clone(x.byLot[lot]); items == nil {
+			for name, own := range x.byLot {
+				if catalog.SameLot(name, lot) {
+					items = append(items, own...)
+				}
+			}
+		}
+	} else if 0 <= c.From && c.From < c.To && c.To <= len(x.itemOf) {
+		items = slices.Clone(x.itemOf[c.From:c.To])
+	}
+	if found = items != nil || c.Lot == "" && c.To == 0; items == nil {
+		items = slices.Collect(maps.Keys(x.amounts))
+	}
+	slices.Sort(items)
+	sums = map[int]money.Decimal{}
+	for _, item := range slices.Compact(items) {
+		if amount, counted := x.amounts[item]; counted {
+			sums[x.PartOf[item]] = sums[x.PartOf[item]].Add(amount)
+		}
+	}
+	return sums, found
 }
 
 // The answers about a charge that name no part.
@@ -121,6 +154,9 @@ func (e *pricer) tieDiscount(v *Version, c offer.Charge, sums map[int]money.Deci
 		sum = sum.Add(part)
 	}
 	even := c.Amount == nil || c.Percent != nil && money.Round(rat.Mul(sum.Rat(), rat.Quo(c.Percent.Rat(), rat.Int(100))), v.Currency.Places()).Equal(*c.Amount)
+	if len(sums) == 0 { // It is for lines that are not bought.
+		return
+	}
 	open := c.Unsure && c.Amount == nil || (c.Unsure || !even) && len(sums) > 1
 	if open {
 		a, part := e.askWhere(v, c, sums, ask.AsRead("It is shared among the lines in proportion, whichever are bought"), ask.SetTo(forNone, "It is not given on this award"))
@@ -162,7 +198,7 @@ func (e *pricer) tieFreight(v *Version, c offer.Charge, sums map[int]money.Decim
 	switch {
 	case amount.IsZero() || c.Whole() || len(v.tallies) == 1 && c.Lot == "":
 		return
-	case len(sums) > 1 || c.Unsure:
+	case len(sums) != 1 || c.Unsure:
 		a, part := e.askWhere(v, c, sums, ask.AsRead("It is paid once, whatever is bought"), ask.SetTo(forEach, "It is paid for each "+e.PartNoun()))
 		switch {
 		case a == nil:

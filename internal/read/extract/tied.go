@@ -46,7 +46,9 @@ func (c *chain) listCharges(figures []*figure) {
 		if c.tie(&charge, f, before, figures[i+1:]); f.table != 0 && f.after < b.lastBase {
 			earlier[f.Is] = f
 		}
-		charge.Unsure = charge.Unsure || charge.Whole() && labels[fold(f.label)] > 1 && c.hasLots()
+		// Words that are not understood may name some of the goods, and a label that is repeated may be once for each lot.
+		unknown := charge.Term == offer.Fee && (f.Partly || f.Is == "")
+		charge.Unsure = charge.Unsure || charge.Whole() && (unknown || labels[fold(f.label)] > 1 && c.hasLots())
 		if f.Is == reading.IsDiscount {
 			if charge.Percent = f.rate; amount != nil {
 				charge.Amount = new(amount.Neg())
@@ -65,7 +67,7 @@ func (c *chain) listCharges(figures []*figure) {
 		b.stated.Charges = append(b.stated.Charges, charge)
 	}
 	c.listFreightByRow()
-	if len(b.lines) == 1 && !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool { return c.Term == offer.Fee }) || !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool {
+	if !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool {
 		return !c.Whole() || c.Term == offer.Fee || c.Term == offer.DiscountPercent && c.Amount != nil
 	}) {
 		b.stated.Charges = nil
@@ -129,20 +131,28 @@ func (c *chain) listFreightByRow() {
 		return
 	}
 	same := !slices.ContainsFunc(rows, func(r rowTerm) bool { return !sameTerm(r.Term, rows[0].Term) })
-	for i, r := range rows {
-		charge := offer.Charge{Term: offer.Freight, Text: "Freight: " + r.Number.Grouped(), Amount: r.Number, At: r.At}
-		switch {
-		case same && len(rows) > 1:
-			if charge.Unsure = true; i > 0 || c.Tabulation {
-				return
-			}
-		case len(rows) == len(b.lines):
-			charge.From, charge.To = i, i+1
-		case r.lot != "":
-			charge.Lot = r.lot
-		default:
-			charge.Unsure = len(rows) > 1
-		}
-		b.stated.Charges = append(b.stated.Charges, charge)
+	charge := func(amount *money.Decimal, at offer.Place) offer.Charge {
+		return offer.Charge{Term: offer.Freight, Text: "Freight: " + amount.Grouped(), Amount: amount, At: at}
 	}
+	var sum money.Decimal
+	var own []offer.Charge
+	for i, r := range rows {
+		one := charge(r.Number, r.At)
+		if sum = sum.Add(*r.Number); len(rows) == len(b.lines) {
+			one.From, one.To = i, i+1
+		} else {
+			one.Lot = r.lot
+		}
+		own = append(own, one)
+	}
+	switch {
+	case len(b.lines) == 1, len(rows) == 1 && own[0].Whole(), same && len(rows) > 1 && c.Tabulation:
+		return
+	case same && len(rows) > 1:
+		own = []offer.Charge{charge(rows[0].Number, rows[0].At)}
+	case slices.ContainsFunc(own, offer.Charge.Whole):
+		own = []offer.Charge{charge(&sum, rows[0].At)}
+	}
+	own[0].Unsure = own[0].Whole()
+	b.stated.Charges = append(b.stated.Charges, own...)
 }
