@@ -43,8 +43,8 @@ type Reply struct {
 	Percent bool
 	// Items are those that an item answer names.
 	Items []string
-	// amount is set where the value may be a sum of money.
-	amount bool
+	// amount is set where the value may be a sum of money, and assumes where the answer leaves a bid in the case's currency.
+	amount, assumes bool
 	// suppliers and most are those of the question.
 	suppliers []string
 	most      *money.Decimal
@@ -109,6 +109,7 @@ func (q *Question) Parse(typed string) *Reply {
 	for _, o := range q.Options {
 		if kind, word, _ := strings.Cut(o.Answer, ":"); kind == a.kind && a.fits(word, numeric, q) {
 			a.amount = kind == AddToPrice && !a.Percent || word == AnAmount || word == ANumber && q.Code == TermsMismatch
+			a.assumes = kind == AsRead && slices.ContainsFunc(q.Options, func(o Option) bool { return o.Answer == SetValue+":"+ACurrency })
 			return a
 		}
 	}

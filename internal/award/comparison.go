@@ -35,7 +35,7 @@ type Facts struct {
 	// Seals is set for a case of two envelopes.
 	Seals *Seals `json:"seals,omitempty"`
 	// FirstRules has a stored run judged by the rules that it was made under, if it is from before there were questions:
-	// only the proposal can state a term, an evaluator may skip a bid, and a winner needs no price.
+	// only the proposal can state a term, an evaluator may skip a bid, a winner needs no price, and a file has no passages.
 	FirstRules bool `json:"-"`
 }
 

@@ -42,6 +42,21 @@ func TestABidThatNamesNoCurrencyIsAskedAboutWhereAnotherIsLikely(t *testing.T) {
 			yaml:  "# no currency\nsuppliers: [{id: a, source: a.json}, {id: b, terms: {price: 950, currency: EUR}}, {id: c, terms: {price: 2000, currency: USD}}]",
 			files: map[string]string{"a.json": `{"terms": {"price": 1000}}`}, answers: say("set:USD", "set:EUR", "set:1.1"),
 			want: "b | 1.b=1045 2.a=1100 3.c=2000"},
+		{name: "an earlier round names another", yaml: "exchange_rates: {GBP: 1.3}\nsuppliers: [{id: old, terms: {price: 1000, currency: GBP}}, " +
+			"{id: a, source: a.json, supersedes: old}, {id: b, terms: {price: 1050}}]",
+			files: map[string]string{"a.json": `{"terms": {"price": 990}}`}, want: "needs_review | 1.a=990 2.b=1050 | missing_term(a)"},
+		{name: "a tabulation spells out the case's for others", yaml: "exchange_rates: {GBP: 1.3}\ntabulation: t.csv",
+			files: map[string]string{"t.csv": "Bidder,Price,Currency\nA,990,\nB,1050,USD\nC,2000,GBP\n"}, want: "needs_review | 1.a=990 2.b=1050 3.c=2600 | missing_term(a)"},
+		{name: "a tabulation marks only foreign bids", yaml: "exchange_rates: {GBP: 1.3}\ntabulation: t.csv",
+			files: map[string]string{"t.csv": "Bidder,Price,Currency\nA,990,\nB,1050,\nC,2000,GBP\n"}, want: "a | 1.a=990 2.b=1050 3.c=2600"},
+		{name: "an answer holds when its cause has gone", yaml: two, files: quotes("1000", "USD 1045"),
+			change: func(f *award.Facts) {
+				f.Answers = scenario{yaml: euros, files: quotes("1000", "EUR 950"), answers: say("set:EUR")}.facts(t).Answers
+			}, answers: say("set:1.1"), want: "b | 1.b=1045 2.a=1100"},
+		{name: "as read lapses with the case's currency", yaml: two + "currency: GBP\nexchange_rates: {EUR: 1.1}", files: quotes("1000", "EUR 950"),
+			change: func(f *award.Facts) {
+				f.Answers = scenario{yaml: euros, files: quotes("1000", "EUR 950"), answers: say("as_read")}.facts(t).Answers
+			}, want: "needs_review | 1.a=1000 2.b=1045 | missing_term(a)"},
 		{name: "a stored run assumed the case's", yaml: euros, files: quotes("1000", "EUR 950"), change: func(f *award.Facts) { f.NoOrderTerms = true },
 			want: "a | 1.a=1000 2.b=1045"},
 	})

@@ -28,6 +28,9 @@ func (f Frame) Meaning(a *Reply) string {
 			parts = append(parts, "quantity "+item.ID+" "+item.Quantity.Trim().String())
 		}
 	}
+	if a.assumes {
+		parts = append(parts, "in "+string(f.Currency))
+	}
 	if a.Is(AddToPrice) {
 		parts = append(parts, "added "+Digest(f.enteredCharges(a.suppliers)...))
 	}

@@ -32,6 +32,9 @@ func TestRevisionsAndSecondOffers(t *testing.T) {
 		{name: "a preference is kept", yaml: "suppliers: [{id: a, preference_percent: 10, terms: {price: 1200}}, {id: b, supersedes: a, terms: {price: 1100}}" + rival,
 			want: "b | 1.b=1100/990 2.e=1050"},
 		{name: "its own penalty stands", yaml: strings.Replace(penalty, "supersedes: a", "supersedes: a, penalty_percent: 1", 1), want: "b | 1.b=990/999.9 2.e=1050"},
+		{name: "a penalty of nothing is its own", yaml: strings.Replace(penalty, "supersedes: a", "supersedes: a, penalty_percent: 0", 1), want: "b | 1.b=990 2.e=1050"},
+		{name: "a third round is asked about the first one's freight", yaml: strings.Replace(freight, rival, ", {id: c, supersedes: b, terms: {price: 980}}"+rival, 1), files: ash,
+			want: "needs_review | 1.c=980 2.e=1050 | terms_mismatch(c)"},
 		{name: "entered freight is asked about", yaml: freight, files: ash, want: "needs_review | 1.b=990 2.e=1050 | terms_mismatch(b)", says: "freight for the earlier offer a"},
 		{name: "the freight still applies", yaml: freight, files: ash, answers: say("set:case"), want: "e | 1.e=1050 2.b=1090"},
 		{name: "the freight has gone", yaml: freight, files: ash, answers: say("as_read"), want: "b | 1.b=990 2.e=1050"},
@@ -53,8 +56,10 @@ func TestRevisionsAndSecondOffers(t *testing.T) {
 		{name: "standing beside one offer is not standing beside a third", answers: say("as_read"),
 			yaml: "suppliers: [{id: a, name: Ash, terms: {price: 1000}}, {id: b, name: Ash, terms: {price: 1100}}, {id: c, name: Ash, terms: {price: 1300}}" + rival,
 			want: "needs_review | 1.e=1050 a=1000? b=1100? c=1300? | duplicate_bid(a)", says: "the same supplier's c"},
-		{name: "limits would count one firm twice", yaml: byLot, want: "needs_review | a=10? b=10? e=23 | duplicate_bid(a) duplicate_bid(b) [x: needs_review] [y: needs_review]"},
-		{name: "they are two suppliers after all", yaml: byLot, answers: say("as_read", "as_read"), want: "recommended | a=10 b=10 e=23 [x: a] [y: b]"},
+		{name: "limits would count one firm twice", yaml: byLot, want: "needs_review | a=10 b=10 e=23 | duplicate_bid(a,b) [x: needs_review] [y: needs_review]"},
+		{name: "limits would keep one firm from winning all", yaml: strings.Replace(byLot, "max_lots", "max_suppliers", 1),
+			want: "needs_review | a=10 b=10 e=23 | duplicate_bid(a,b) [x: needs_review] [y: needs_review]"},
+		{name: "they are two suppliers after all", yaml: byLot, answers: say("as_read"), want: "recommended | a=10 b=10 e=23 [x: a] [y: b]"},
 	})
 }
 

@@ -24,3 +24,20 @@ func TestAPriceOfZeroWinsOnlyOnceAPersonSaysThatItIsAnOffer(t *testing.T) {
 		{name: "one answer covers them, and leaves the bid's other items", yaml: lots, table: table, answers: say("set:no"), want: "recommended | a=5 b=21 [x: b] [y: b] [z: a]"},
 	})
 }
+
+func TestALargeItemAtZeroIsAskedAbout(t *testing.T) {
+	const (
+		two  = "suppliers: [{id: a, source: a.csv}, {id: b, source: b.csv}]"
+		head = "Description,Quantity,Unit price\nChair,10,"
+	)
+	desks := func(a, b string) map[string]string {
+		return map[string]string{"a.csv": head + "50\nDesk,1," + a + "\n", "b.csv": head + "60\nDesk,1," + b + "\n"}
+	}
+	play(t, []scenario{
+		{name: "in a quotation", yaml: two, files: desks("0.00", "400"), want: "needs_review | 1.b=1000 a=500? | unclear_standing(a)", says: "is zero"},
+		{name: "it is free", yaml: two, files: desks("0.00", "400"), answers: say("as_read"), want: "a | 1.a=500 2.b=1000"},
+		{name: "it has a price", yaml: two, files: desks("0.00", "400"), answers: say("add:600"), want: "b | 1.b=1000 2.a=1100"},
+		{name: "a small thing is thrown in", yaml: two, files: desks("0.00", "20"), want: "a | 1.a=500 2.b=620"},
+		{name: "in a tabulation", table: "A|x|1|0; A|y|1|500; B|x|1|600; B|y|1|400", want: "needs_review | 1.b=1000 a=500? | unclear_standing(a)"},
+	})
+}

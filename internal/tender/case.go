@@ -110,7 +110,10 @@ type Supplier struct {
 	Scores            map[string][]Mark `json:"scores,omitempty"`
 	PenaltyPercent    money.Decimal     `json:"penalty_percent,omitzero"`
 	PreferencePercent money.Decimal     `json:"preference_percent,omitzero"`
-	Excluded          string            `json:"excluded,omitempty"`
-	Withdrawn         string            `json:"withdrawn,omitempty"`
-	Supersedes        string            `json:"supersedes,omitempty"`
+	// NoPenalty and NoPreference are set where a revision gives one as 0, and so does not keep the earlier entry's.
+	NoPenalty    bool   `json:"no_penalty,omitempty"`
+	NoPreference bool   `json:"no_preference,omitempty"`
+	Excluded     string `json:"excluded,omitempty"`
+	Withdrawn    string `json:"withdrawn,omitempty"`
+	Supersedes   string `json:"supersedes,omitempty"`
 }

@@ -82,13 +82,13 @@ func (in *Inquiry) lapsed(given tender.Answer, a *award.Reply) bool {
 	return given.Meant != "" && given.Meant != in.frame.Meaning(a)
 }
 
-// Enter begins a round. An amount that was added to a price lapses if another answer has changed the money that it was in.
+// Enter begins a round. An answer that changes no fact lapses if another has changed the money that it was in.
 func (in *Inquiry) Enter(frame award.Frame) {
 	in.frame = frame
 	gone := map[string]bool{}
 	for id, settled := range in.settled {
 		in.settled[id] = slices.DeleteFunc(slices.Clone(settled), func(s Settlement) bool {
-			gone[s.Question] = s.Is(award.AddToPrice) && in.lapsed(s.Answer, s.Reply)
+			gone[s.Question] = (s.Is(award.AddToPrice) || s.Is(award.AsRead)) && in.lapsed(s.Answer, s.Reply)
 			return gone[s.Question]
 		})
 	}

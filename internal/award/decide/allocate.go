@@ -77,6 +77,15 @@ func (s *sharing) suspect(v variant, x *solution) error {
 		best, x.total = a.Allocation, a.Total
 	}
 	open := s.doubtful()
+	if best == nil { // An answer may change which lots there are, and who bid for them.
+		for _, k := range s.hearings {
+			for _, c := range k.Contenders {
+				if c.Doubts.Has(award.TermsMismatch) {
+					x.suspects[c.Bid] = true
+				}
+			}
+		}
+	}
 	for round := 0; len(open) > 0; round++ {
 		p := s.problem(v, open)
 		if round == 0 && best != nil {
@@ -130,6 +139,7 @@ func (s *sharing) allocate() (*joint, error) {
 	if x.unscored != nil {
 		s.askAboutUnscored(j, x)
 	}
+	s.askAboutFirms(j)
 	best := x.Best()
 	held := len(j.review) > 0 || len(x.suspects) > 0
 	for lot, k := range s.hearings {

@@ -12,6 +12,7 @@ import (
 	"github.com/bidproof/bidproof/internal/award/allot"
 	"github.com/bidproof/bidproof/internal/award/ask"
 	"github.com/bidproof/bidproof/internal/award/phrase"
+	"github.com/bidproof/bidproof/internal/award/price"
 	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/money/figure"
 	"github.com/bidproof/bidproof/internal/money/rat"
@@ -77,6 +78,29 @@ func (s *sharing) pose(j *joint, d ask.Doubt, suppliers []string, message, quest
 		j.review, j.questions = append(j.review, award.Finding{Code: d.Code, Suppliers: suppliers, Message: message, Questions: []string{q.ID}}), append(j.questions, q)
 	}
 	return a
+}
+
+// askAboutFirms is for limits, which count each entry as a supplier, though one firm may have sent a file for each lot.
+func (s *sharing) askAboutFirms(j *joint) {
+	entries := map[string][]*price.Bid{}
+	for _, b := range s.Bids {
+		if !b.SetAside() && s.Method.Limits != (tender.Limits{}) {
+			entries[b.Supplier] = append(entries[b.Supplier], b)
+		}
+	}
+	for _, first := range s.Bids {
+		own := entries[first.Supplier]
+		if len(own) < 2 || own[0] != first {
+			continue
+		}
+		var ids, keys []string
+		for _, b := range own {
+			ids, keys = append(ids, b.ID), append(keys, b.Identity())
+		}
+		d := ask.Doubt{Code: award.DuplicateBid, Shared: award.Digest(keys...), Options: []award.Option{ask.AsRead("Each counts as a supplier of its own")}}
+		s.pose(j, d, ids, fmt.Sprintf("The limits would count %s's bids %s as several suppliers.", first.Name, phrase.Listing(ids[:min(len(ids), phrase.MostExamples)], len(ids))),
+			"Are they? If not, enter all its lines as one bid, and evaluate again.")
+	}
 }
 
 // askAboutTie offers the allocations that are level, each by the lots in which they differ.

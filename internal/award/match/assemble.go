@@ -34,7 +34,8 @@ type Bid struct {
 	ExcludedAs *award.Reply
 	// Offer is nil where nothing is known of it. Entered is what the buyer typed beside a source.
 	Offer, Entered *offer.Offer
-	Tabulated      bool
+	// Document is set for a supplier's own file whose format does not say what each field means.
+	Tabulated, Document bool
 	// Listed is the offer's lines as the catalog has matched them.
 	Listed catalog.Bid
 	// ExcludedBy is the source's own reason for setting the bid aside.
@@ -107,6 +108,9 @@ func (e *Field) assemble() error {
 			b.ExcludedBy, b.Unread = b.Offer.Excluded, slices.Concat(b.Offer.Unread, b.Unread)
 			b.checkFigures()
 		}
+		if e.Facts.FirstRules {
+			b.Unread, e.Unread = nil, nil
+		}
 	}
 	e.joinFirms()
 	return nil
@@ -132,7 +136,7 @@ func (e *Field) fromEntries(readings map[string]offer.File) {
 		}
 		r := readings[s.Source.Name]
 		b.Source, b.Offer, b.Entered = s.Source.Name, proposal(r), s.Entered
-		b.File = cmp.Or(e.seal(s), r.SHA256, b.Source)
+		b.File, b.Document = cmp.Or(e.seal(s), r.SHA256, b.Source), r.Reading != nil
 		if b.key = b.File; sharers[b.File] > 1 {
 			b.key = award.Digest(b.File, s.ID)
 		}

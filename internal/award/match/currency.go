@@ -25,16 +25,17 @@ func (e *Field) settleCurrency() error {
 	if e.Currency == "" {
 		e.Currency = e.onlyCurrency()
 	}
-	signs := map[string]bool{}
+	signs, named := map[string]bool{}, map[money.Currency]bool{}
 	for _, b := range e.Bids {
+		if b.Offer != nil {
+			named[NamedCurrency(b.Offer)] = true
+		}
 		if b.Offer != nil && b.Offer.CurrencySign != "" {
 			signs[b.Offer.CurrencySign] = true
 		}
 	}
 	for _, b := range e.Bids {
-		// A format of bidproof's own means the case's currency by none, if the case has one.
-		b.Assumed = b.File != "" && !b.Tabulated && !b.Sealed && b.Currency == "" && b.Offer != nil &&
-			(b.Offer.CurrencyUnsaid || e.Facts.Case.Currency == "" && NamedCurrency(b.Offer) == "")
+		b.Assumed = e.assumes(b, named)
 		b.Currency = cmp.Or(b.Currency, e.Currency)
 		if b.Offer == nil || b.Offer.CurrencySign == "" || b.Offer.Currency != "" {
 			continue
@@ -53,6 +54,25 @@ func (e *Field) settleCurrency() error {
 		e.Budget = money.Rounded(rat.Mul(r.Budget.Rat(), rate), e.Currency.Places())
 	}
 	return nil
+}
+
+// assumes reports whether a bid that names no currency may be in another than the case's. named holds those that the bids name.
+func (e *Field) assumes(b *Bid, named map[money.Currency]bool) bool {
+	switch {
+	case b.File == "" || b.Sealed || b.Currency != "" || b.Offer == nil:
+		return false
+	case b.Offer.CurrencyUnsaid || NamedCurrency(b.Offer) != "":
+		return b.Offer.CurrencyUnsaid
+	case b.Tabulated: // a blank is no way to write the case's, if other rows spell that out
+		return named[e.Currency] && e.Currency != ""
+	}
+	// A format of bidproof's own means the case's currency by none.
+	return e.Facts.Case.Currency == "" || slices.ContainsFunc(b.Earlier, func(old *Bid) bool { return cmp.Or(old.statedCurrency(), e.Currency) != e.Currency })
+}
+
+// statedCurrency is the one that the bid's source or its entry names.
+func (b *Bid) statedCurrency() money.Currency {
+	return cmp.Or(NamedCurrency(cmp.Or(b.Offer, &offer.Offer{})), cmp.Or(b.Entered, &offer.Offer{}).Currency, b.Currency)
 }
 
 // onlyCurrency returns the one currency that the bids name and the case has no rate for.
@@ -82,7 +102,7 @@ func (e *Field) onlyCurrency() money.Currency {
 	return slices.Collect(maps.Keys(live))[0]
 }
 
-// CurrenciesInUse returns the case's, those that it has rates for, and those of the bids that stand.
+// CurrenciesInUse returns the case's, those that it has rates for, and those of the bids that stand, in any round.
 func (e *Field) CurrenciesInUse() []money.Currency {
 	all := map[money.Currency]bool{e.Currency: true}
 	for c := range e.ExchangeRates {
@@ -90,7 +110,9 @@ func (e *Field) CurrenciesInUse() []money.Currency {
 	}
 	for _, b := range e.Bids {
 		if b.Offer != nil && !b.SetAside() {
-			all[cmp.Or(NamedCurrency(b.Offer), b.Currency)] = true
+			for _, round := range slices.Concat([]*Bid{b}, b.Earlier) {
+				all[cmp.Or(round.statedCurrency(), e.Currency)] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(all))

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
-	"github.com/bidproof/bidproof/internal/money"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/notation"
 	"github.com/bidproof/bidproof/internal/tender/offer"
@@ -49,17 +47,19 @@ func (e *Field) dropSuperseded() error {
 				b.Name = cmp.Or(b.Name, old.Name)
 			}
 			if !e.Facts.NoOrderTerms {
-				keepPercent(&b.Entry.PenaltyPercent, old.Entry.PenaltyPercent)
-				keepPercent(&b.Entry.PreferencePercent, old.Entry.PreferencePercent)
+				keepPercents(&b.Entry, old.Entry)
 			}
 		}
 	}
 	return nil
 }
 
-func keepPercent(own *money.Decimal, earlier money.Decimal) {
-	if own.Sign() == 0 {
-		*own = earlier
+func keepPercents(own *tender.Supplier, earlier tender.Supplier) {
+	if own.PenaltyPercent.Sign() == 0 && !own.NoPenalty {
+		own.PenaltyPercent, own.NoPenalty = earlier.PenaltyPercent, earlier.NoPenalty
+	}
+	if own.PreferencePercent.Sign() == 0 && !own.NoPreference {
+		own.PreferencePercent, own.NoPreference = earlier.PreferencePercent, earlier.NoPreference
 	}
 }
 
@@ -70,7 +70,8 @@ func (e *Field) joinFirms() {
 	}
 	byFirstRound, byFirstWord := map[*Bid]*Bid{}, map[string][]*Bid{}
 	for _, b := range e.Bids {
-		if word, _, _ := strings.Cut(notation.Words(b.Name), " "); b.File != "" && !b.Tabulated && b.Name != b.ID {
+		if b.File != "" && !b.Tabulated && b.Name != b.ID {
+			word := notation.FirstWord(b.Name)
 			if i := slices.IndexFunc(byFirstWord[word], func(other *Bid) bool { return notation.SameFirm(b.Name, other.Name) }); i >= 0 {
 				b.Supplier = byFirstWord[word][i].Supplier
 			}

@@ -76,7 +76,7 @@ func Bids(field *match.Field) (*Matrix, error) {
 		e.listVersions(b)
 	}
 	e.doubtCurrencies()
-	e.doubtSecondEntries()
+	e.doubtFreeItems()
 	entered, err := e.enter()
 	if err != nil {
 		return nil, err

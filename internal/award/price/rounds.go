@@ -82,25 +82,34 @@ func (e *pricer) doubtsRevision(b *Bid) bool {
 // ownTerms are those that a revision must state for itself, or is asked for wherever they count.
 var ownTerms = []string{offer.Price, offer.DeliveryDays, offer.WarrantyMonths, offer.ValidityDays}
 
-// droppedTerms asks about each term that the buyer entered beside an earlier round's file, and on which the revision is silent.
+// droppedTerms asks about each term that the buyer entered beside an earlier round's file, and on which every later round is silent.
 func (e *pricer) droppedTerms(v *Version) (edits []edit) {
-	if len(v.bid.Earlier) == 0 || v.bid.Earlier[0].Entered == nil || e.Facts.NoOrderTerms {
+	if len(v.bid.Earlier) == 0 || e.Facts.NoOrderTerms {
 		return nil
 	}
-	old := v.bid.Earlier[0]
-	_, freight := v.Terms[offer.Freight]
-	freight = freight || len(v.FreightByLot) > 0
-	for _, name := range slices.Sorted(maps.Keys(old.Entered.Terms)) {
-		t := old.Entered.Terms[name]
-		if _, stated := v.Terms[name]; stated || name == offer.Freight && freight || e.named[name] || slices.Contains(ownTerms, name) {
-			continue
+	spoken := map[string]bool{}
+	maps.Copy(spoken, e.named)
+	hear := func(o *offer.Offer) {
+		for name := range o.Terms {
+			spoken[name] = true
 		}
-		edits = append(edits, e.differ(v, difference{about: "earlier " + name + " " + termValue(t), what: name + " for the earlier offer " + old.ID,
-			entered: phrase.TermText(t), enteredAt: t.At, statedAt: v.At, edit: func(o *offer.Offer) { o.Terms[name] = t }})...)
+		spoken[offer.Freight] = spoken[offer.Freight] || len(o.FreightByLot) > 0
 	}
-	if byLot := old.Entered.FreightByLot; len(byLot) > 0 && !freight {
-		edits = append(edits, e.differ(v, difference{about: "earlier freight by lot", what: "freight for the earlier offer " + old.ID,
-			entered: "one amount for each lot", enteredAt: old.Entry.At, statedAt: v.At, edit: func(o *offer.Offer) { o.FreightByLot = byLot }})...)
+	hear(v.Offer)
+	for _, old := range v.bid.Earlier {
+		entered, whose := cmp.Or(old.Entered, &offer.Offer{}), " for the earlier offer "+old.ID
+		for _, name := range slices.Sorted(maps.Keys(entered.Terms)) {
+			if t := entered.Terms[name]; !spoken[name] && !slices.Contains(ownTerms, name) {
+				edits = append(edits, e.differ(v, difference{about: "earlier " + name + " " + termValue(t), what: name + whose,
+					entered: phrase.TermText(t), enteredAt: t.At, statedAt: v.At, edit: func(o *offer.Offer) { o.Terms[name] = t }})...)
+			}
+		}
+		if len(entered.FreightByLot) > 0 && !spoken[offer.Freight] {
+			edits = append(edits, e.differ(v, difference{about: "earlier freight by lot", what: "freight" + whose,
+				entered: "one amount for each lot", enteredAt: old.Entry.At, statedAt: v.At, edit: func(o *offer.Offer) { o.FreightByLot = entered.FreightByLot }})...)
+		}
+		hear(entered)
+		hear(cmp.Or(old.Offer, entered))
 	}
 	return edits
 }

@@ -2,11 +2,9 @@ package price
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/bidproof/bidproof/internal/award"
 	"github.com/bidproof/bidproof/internal/award/ask"
-	"github.com/bidproof/bidproof/internal/award/phrase"
 	"github.com/bidproof/bidproof/internal/tender"
 	"github.com/bidproof/bidproof/internal/tender/offer"
 )
@@ -56,36 +54,6 @@ func (e *pricer) gather(bids []*Bid, part int, asStated bool) []*Cell {
 		}
 	}
 	return field
-}
-
-// doubtSecondEntries is for limits, which count each entry as a supplier, though one firm may have sent a file for each lot.
-func (e *pricer) doubtSecondEntries() {
-	if !e.Split() || e.Method.Limits == (tender.Limits{}) {
-		return
-	}
-	entries := map[string][]*Bid{}
-	for _, b := range e.Bids {
-		if !b.SetAside() {
-			entries[b.Supplier] = append(entries[b.Supplier], b)
-		}
-	}
-	for _, b := range e.Bids {
-		own := entries[b.Supplier]
-		if len(own) < 2 || b.SetAside() {
-			continue
-		}
-		var ids []string
-		for _, other := range own[:min(len(own), phrase.MostExamples)] {
-			ids = append(ids, other.ID)
-		}
-		d := ask.Doubt{Code: award.DuplicateBid, About: fmt.Sprint("entries ", len(own), ids), Options: []award.Option{ask.AsRead("It counts as a supplier of its own")},
-			Question: "Does this one count as a supplier of its own? If not, enter all the firm's lines as one bid."}
-		if e.ask(b, &b.Doubts, d, "the limits would count its bids %s as several suppliers (%s)", phrase.Listing(ids, len(own)), award.Cite(e.File, b.Entry.At)) == nil {
-			for _, v := range b.Versions {
-				v.Open = true
-			}
-		}
-	}
 }
 
 // isOut reports whether an offer is no longer its supplier's live one.

@@ -22,7 +22,7 @@ var (
 // caseKeys are sets of keys that stand together in a case, and in no bid.
 var caseKeys = [][]string{
 	{"case_id", "suppliers"}, {"case_id", "tabulation"}, {"case_id", "method"}, {"case_id", "requirements"}, {"case_id", "items"},
-	{"case_id", "schema"}, {"suppliers", "source"}, {"method", "envelopes", "criteria"},
+	{"suppliers", "source"}, {"method", "envelopes", "criteria"},
 }
 
 // How much of a file is searched for those keys, and of an archive's end for its members.
@@ -62,11 +62,17 @@ func narrow(data []byte) []byte { return bytes.ReplaceAll(data, []byte{0}, nil) 
 
 func isOCDS(text []byte) bool { return bytes.Contains(text, []byte(`"ocid"`)) }
 
+// hasKey looks for a key where YAML or JSON would have one, and not in the middle of a phrase.
 func hasKey(text []byte, key string) bool {
 	for {
-		_, rest, found := bytes.Cut(text, []byte(key))
-		if text = bytes.TrimLeft(rest, `"' `); !found || bytes.HasPrefix(text, []byte(":")) {
-			return found
+		before, rest, found := bytes.Cut(text, []byte(key))
+		if !found {
+			return false
 		}
+		before = bytes.TrimRight(before, "\"' \t\xff\xfe\xef\xbb\xbf")
+		if (len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "\r\n{,-")) && bytes.HasPrefix(bytes.TrimLeft(rest, `"' `), []byte(":")) {
+			return true
+		}
+		text = rest
 	}
 }

@@ -36,6 +36,9 @@ func TestACaseIsToldFromABidWhateverItsName(t *testing.T) {
 		{"quote.zip", zipOf("showcase.json"), false},
 		{"Case Ltd.yaml", "name: Case Ltd\nterms: {price: 5}", false},
 		{"quote.txt", "case_id: RFP-1\nenvelopes: 500\nPayment method is by transfer to our suppliers", false},
+		{"oak.txt", "Total: $1,200\nOur suppliers: Acme\nCountry of source: USA", false},
+		{"oak.json", `{"schema": "offer", "case_id": "c", "terms": {"price": 5}}`, false},
+		{"bom.txt", "\ufeffcase_id: c\nitems: []", true},
 		{"release.json", `{"ocid": "x", "source": "y", "awards": [{"suppliers": []}]}`, false},
 	} {
 		if MayHoldCase(c.name, []byte(c.text)) != c.want {

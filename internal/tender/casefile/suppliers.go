@@ -57,6 +57,10 @@ func (p *parser) supplier(n *syntax.Node) tender.Supplier {
 		Withdrawn:         p.reason(n.Get("withdrawn"), "By letter of 3 March"),
 		Supersedes:        p.optionalID(n.Get("supersedes")),
 	}
+	if s.Supersedes != "" {
+		s.NoPenalty = n.Get("penalty_percent") != nil && s.PenaltyPercent.Sign() == 0
+		s.NoPreference = n.Get("preference_percent") != nil && s.PreferencePercent.Sign() == 0
+	}
 	sealed := p.c.Method.TwoEnvelopes()
 	if !sealed || p.sealable(n) {
 		s.Entered = p.entered(n)

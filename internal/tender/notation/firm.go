@@ -6,18 +6,26 @@ import (
 	"unicode"
 )
 
-// SameFirm reports whether two names differ at most in a last word, such as a legal form, that one leaves out or shortens.
-func SameFirm(a, b string) bool {
-	short, long := strings.Fields(Words(a)), strings.Fields(Words(b))
-	if len(strings.Join(short, "")) > len(strings.Join(long, "")) {
-		short, long = long, short
-	}
-	n := len(long) - 1
-	if n < 1 || len(short) < n || len(short) > n+1 || !slices.Equal(short[:n], long[:n]) || !isLongerWord(long[n]) {
-		return FoldName(a) == FoldName(b)
-	}
-	return len(short) == n || isLongerWord(short[n]) && shortens(short[n], long[n])
+func firmWordsOf(name string) []string {
+	return strings.Fields(strings.TrimPrefix(Words(strings.ReplaceAll(name, "&", " and ")), "the "))
 }
+
+// SameFirm reports whether two names start alike, and differ only in words that one shortens, and a last that it leaves out, such as a legal form.
+func SameFirm(a, b string) bool {
+	fewer, more := firmWordsOf(a), firmWordsOf(b)
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	if len(more) == len(fewer)+1 && isLongerWord(more[len(fewer)]) {
+		more = more[:len(fewer)]
+	}
+	return FoldName(a) == FoldName(b) || len(fewer) > 0 && fewer[0] == more[0] && slices.EqualFunc(fewer, more, func(x, y string) bool {
+		return x == y || isLongerWord(x) && isLongerWord(y) && (shortens(x, y) || shortens(y, x))
+	})
+}
+
+// FirstWord is the same for any two names of the SameFirm, but for their spaces.
+func FirstWord(name string) string { return append(firmWordsOf(name), "")[0] }
 
 // isLongerWord is false for a number or a letter, which tell one bidder from the next.
 func isLongerWord(word string) bool {
@@ -41,8 +49,7 @@ func shortens(short, long string) bool {
 // Unrelated reports whether neither of two names holds the word with which the other starts.
 func Unrelated(a, b string) bool {
 	starts := func(name, other string) bool {
-		first, _, _ := strings.Cut(Words(name), " ")
-		return strings.Contains(" "+Words(other), " "+first)
+		return strings.Contains(" "+Words(other), " "+FirstWord(name))
 	}
 	return !starts(a, b) && !starts(b, a)
 }
