@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bidproof/bidproof/internal/award"
+	"github.com/bidproof/bidproof/internal/award/awardtest"
 	"github.com/bidproof/bidproof/internal/award/mip"
 	"github.com/bidproof/bidproof/internal/award/mip/miptest"
 )
@@ -133,3 +135,12 @@ var limitScenarios = []scenario{
 }
 
 func TestLimitsAndOrderTerms(t *testing.T) { play(t, limitScenarios) }
+
+func TestLotsThatMayBeOneAreAskedAboutBeforeLimitsLeaveNoAward(t *testing.T) {
+	const head = "Lot,Description,Quantity,Unit price\n"
+	c := awardtest.Evaluate(t, "currency: USD\nmethod: {award: per_lot, limits: {max_suppliers: 1}}\nsuppliers: [{id: a, source: a.csv}, {id: b, source: b.csv}]",
+		map[string]string{"a.csv": head + "North,Desk,1,10\nSouth,Chair,1,20\n", "b.csv": head + "1,Desk,1,11\n2,Chair,1,21\n"})
+	if c.Status != award.NeedsReview || len(c.Questions) == 0 || c.Questions[0].Code != award.TermsMismatch {
+		t.Errorf("%s, with %+v", summary(c), c.Questions)
+	}
+}

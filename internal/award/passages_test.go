@@ -148,3 +148,12 @@ func TestAQuestionsIDFollowsItsFileAndNothingElse(t *testing.T) {
 		t.Error("an amount that is added to one bid should not reach the same bidder's other bids")
 	}
 }
+
+func TestARunFromBeforeThereWerePassagesIsJudgedWithoutThem(t *testing.T) {
+	files := map[string]string{"t.csv": "Bidder,List price,Price\nAsh,1500,1000\nElm,1200,1050\n"}
+	for first, want := range map[bool]award.Status{false: award.NeedsReview, true: award.Recommended} {
+		if c := evaluate(t, scenario{yaml: "tabulation: t.csv", files: files, change: func(f *award.Facts) { f.FirstRules = first }}.facts(t)); c.Status != want {
+			t.Errorf("by the first rules, %t: %s", first, summary(c))
+		}
+	}
+}
