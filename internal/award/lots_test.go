@@ -1,6 +1,7 @@
 package award_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/bidproof/bidproof/internal/award"
@@ -69,6 +70,10 @@ func TestNoLotIsBoughtTwiceUnderTwoNames(t *testing.T) {
 		against("each bids for another lot of one series", lotAward, inLots+"Lot 2,Desk,1,9,9\n", "recommended | a=9 b=10 [Lot 2: a] [1: b]").rival(chairs("1", "10")),
 		against("a price for both lots", lotAward, evenBid+"Both,Chairs and desks,10,200,2000\n",
 			"needs_review | b=1000 a=4200 | terms_mismatch(a) [1: b] [2: a] [Both: needs_review]").rival(inLots + "1,Chair,10,100,1000\n"),
+		against("only a stray name is asked about", lotAward, inLots+"Spares,Castor,1,2,2\n",
+			"needs_review | a=2? c=9 b=10 | terms_mismatch(a) [Spares: needs_review] [Seating: c]").rival(chairs("Seating", "10")).with(func(s *scenario) {
+			s.yaml, s.files["c.csv"] = strings.Replace(s.yaml, "}]", "}, {id: c, source: c.csv}]", 1), chairs("Seating", "9")
+		}),
 		against("items need no lots", itemAward, noLots+"Chair,10,100,1000\nDesk,10,120,1200\n", "recommended"+sums+"[Chair: a] [Desk: b]"),
 		against("schedules that hold the same line", lotAward, noLots+"Schedule A\nChair,10,100,1000\nSchedule B\nChair,10,120,1200\n", "recommended"+sums+"[A: a] [B: b]").
 			rival(inLots + "A,Chair,10,110,1100\nB,Chair,10,110,1100\n"),

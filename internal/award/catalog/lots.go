@@ -273,11 +273,12 @@ func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 			pair(numbered[l.number], l)
 		}
 	}
+	// With no line in common, only the lot with fewer bidders is asked about, or one stray name would put a question on every lot.
 	for _, own := range companies {
 		var others []*lot
 		for _, theirs := range companies {
 			if a, b := own[0], theirs[0]; len(others) < mostTwins && !shareBidder(&a.bidders, &b.bidders) &&
-				(series[a] != series[b] || a.number == "" && min(ones(&a.bidders), ones(&b.bidders)) == 1) {
+				ones(&a.bidders) <= ones(&b.bidders) && (series[a] != series[b] || a.number == "" && ones(&a.bidders) == 1) {
 				others = append(others, theirs[:min(len(theirs), mostTwins)]...)
 			}
 		}
