@@ -29,8 +29,8 @@ type Facts struct {
 	Availability map[string]bool `json:"availability,omitzero"`
 	// Searches are the solver's proposals, where the award needs any.
 	Searches []Search `json:"searches,omitempty"`
-	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied
-	// and assumed currencies were doubted.
+	// NoOrderTerms has a stored run judged as it was made, if it is from before terms on a supplier's whole order were applied,
+	// lots were matched and had their own charges and periods, and assumed currencies and revisions were doubted.
 	NoOrderTerms bool `json:"-"`
 	// Seals is set for a case of two envelopes.
 	Seals *Seals `json:"seals,omitempty"`

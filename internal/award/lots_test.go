@@ -177,3 +177,29 @@ func TestAChargeCountsWhereItsFileTiesIt(t *testing.T) {
 			"needs_review | b=2200 a=2205 | uncounted_cost(a) [Chair: b] [Desk: b] [Trade-in: needs_review]").rival(items),
 	})
 }
+
+func TestALotIsTestedOnItsOwnRows(t *testing.T) {
+	const (
+		head  = "Lot,Description,Qty,Unit price,Delivery days,Warranty months\n"
+		rules = "requirements: {max_delivery_days: 30, min_warranty_months: 12}\nsuppliers: [{id: a, source: a.csv}, {id: b, source: b.csv}]\n"
+		byLot = rules + "method: {award: per_lot}"
+	)
+	files := func(rows string) map[string]string {
+		return map[string]string{"a.csv": head + rows, "b.csv": head + "1,Chair,10,110,10,12\n2,Desk,10,110,10,12\n"}
+	}
+	late := files("1,Chair,10,100,30,12\n2,Desk,10,100,90,12\n")
+	play(t, []scenario{
+		{name: "one lot is late", yaml: byLot, files: late, want: "recommended | a=2000 b=2200 [1: a] [2: b]"},
+		{name: "each lot misses something", yaml: byLot, files: files("1,Chair,10,100,10,6\n2,Desk,10,100,90,24\n"),
+			want: "recommended | a=2000!insufficient_warranty!late_delivery b=2200 [1: b] [2: b]"},
+		{name: "a row says nothing", yaml: byLot, files: files("1,Chair,10,100,,12\n2,Desk,10,100,90,12\n"), want: "recommended | a=2000!late_delivery b=2200 [1: b] [2: b]"},
+		{name: "a whole award goes by the worst", yaml: rules, files: late, want: "b | 1.b=2200 a=2000!late_delivery"},
+		{name: "a rival's discount beside a lot's price", yaml: "method: {award: per_lot}\ntabulation: t.csv",
+			files: map[string]string{"t.csv": "Supplier,Lot,Price,Discount\nA,1,1150,0%\nA,2,1300,20%\nB,1,1100,0%\nB,2,1100,0%\n"},
+			want:  "needs_review | b=2200 a=2450 | unread_content(a) unread_content(a) [1: needs_review] [2: needs_review]"},
+	})
+	c := evaluate(t, scenario{yaml: byLot, files: late}.facts(t))
+	if test := c.Lots[0].Suppliers[0].Tests[0]; test.Stated != "30 days" || !*test.Met {
+		t.Errorf("the winner of the first lot shows %+v", test)
+	}
+}

@@ -126,17 +126,21 @@ func (c *Catalog) takeCensus(bids []*Bid) (kinds []*kind, lines [][]*kind) {
 			if name := c.lotName(l); k.lot == nil && name != "" {
 				k.lot = c.lotNamed(name)
 			}
-			if k.bidders.Bit(n) == 0 {
-				k.bidders.SetBit(&k.bidders, n, 1)
-				if k.count++; k.count == 1 {
-					k.line, k.bid = l, n
-				}
-			}
+			k.addBidder(n, l)
 			k.declared = k.declared && b.Declared
 			k.charge = k.charge && itemised && l.Amount != nil && l.Quantity == nil && l.UnitPrice == nil && l.Item == "" && l.Part == ""
 		}
 	}
 	return kinds, lines
+}
+
+func (k *kind) addBidder(n int, l *offer.Line) {
+	if k.bidders.Bit(n) == 0 {
+		k.bidders.SetBit(&k.bidders, n, 1)
+		if k.count++; k.count == 1 {
+			k.line, k.bid = l, n
+		}
+	}
 }
 
 func (c *Catalog) kindsOf(lines []offer.Line, declared bool) []*kind {

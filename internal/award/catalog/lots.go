@@ -230,12 +230,6 @@ const mostTwins = 12
 // findTwins pairs the lots that may be one. Two are not if a bidder prices both, or the case lists both. Nor are two that share no
 // line, if they stand in one tabulation or have other numbers of one series, or titles that several bidders use.
 func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
-	pair := func(l, other *lot) {
-		if len(l.twins) < mostTwins && l.line != nil && other.line != nil && !shareBidder(&l.bidders, &other.bidders) &&
-			!(l.listed && other.listed) && !slices.Contains(l.twins, other) && (l.name != "" && other.name != "" || c.split == tender.PerItem) {
-			l.twins = append(l.twins, other)
-		}
-	}
 	holders, repeats := c.lotsByLine(bids), false
 	for _, lots := range holders {
 		repeats = repeats || len(lots) > 2 || len(lots) == 2 && lots[0].name != "" && lots[1].name != ""
@@ -249,15 +243,25 @@ func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 		for _, l := range lots {
 			for _, other := range lots[:min(len(lots), mostCandidates)] {
 				if !c.tabulated || l.number == "" || other.number == "" || l.number == other.number {
-					pair(l, other)
+					c.pair(l, other)
 				}
 			}
 		}
 	}
-	if c.tabulated {
-		return
+	if !c.tabulated {
+		c.pairByNumberAndBidders(all)
 	}
-	// Lots with the same bidders are tried as one, so that many lots take little time.
+}
+
+func (c *Catalog) pair(l, other *lot) {
+	if len(l.twins) < mostTwins && l.line != nil && other.line != nil && !shareBidder(&l.bidders, &other.bidders) &&
+		(!l.listed || !other.listed) && !slices.Contains(l.twins, other) && (l.name != "" && other.name != "" || c.split == tender.PerItem) {
+		l.twins = append(l.twins, other)
+	}
+}
+
+// pairByNumberAndBidders is for lots that share no line. Those with the same bidders are tried as one, so that many take little time.
+func (c *Catalog) pairByNumberAndBidders(all []*lot) {
 	type company struct{ series, bidders string }
 	var companies [][]*lot
 	index, series, numbered := map[company]int{}, map[*lot]string{}, map[string]*lot{}
@@ -269,8 +273,8 @@ func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 		}
 		companies[index[key]] = append(companies[index[key]], l)
 		if numbered[l.number] = cmp.Or(numbered[l.number], l); l.number != "" {
-			pair(l, numbered[l.number])
-			pair(numbered[l.number], l)
+			c.pair(l, numbered[l.number])
+			c.pair(numbered[l.number], l)
 		}
 	}
 	// With no line in common, only the lot with fewer bidders is asked about, or one stray name would put a question on every lot.
@@ -284,7 +288,7 @@ func (c *Catalog) findTwins(all []*lot, bids []*Bid) {
 		}
 		for _, l := range own {
 			for _, other := range others {
-				pair(l, other)
+				c.pair(l, other)
 			}
 		}
 	}

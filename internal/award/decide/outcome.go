@@ -57,11 +57,11 @@ func (k *hearing) describe(c *Contender) award.Bid {
 // testsOf returns a bid's tests in the order of the comparison's requirements.
 func (e *judge) testsOf(c *Contender) []award.Test {
 	if !e.HasBudget {
-		return c.Version.Tests
+		return c.Tests()
 	}
 	budget := *cmp.Or(c.Budget, &award.Test{Met: new(true)})
 	budget.Requirement = award.BudgetID
-	return append([]award.Test{budget}, c.Version.Tests...)
+	return append([]award.Test{budget}, c.Tests()...)
 }
 
 func (c *Contender) standing(places int) award.Standing {

@@ -39,6 +39,7 @@ type Cell struct {
 
 	// amounts is nil where they are all the price.
 	amounts *Amounts
+	waived  []waiver
 
 	// Overdrawn is an answer that takes the price below zero.
 	Overdrawn *award.Reply
@@ -93,7 +94,11 @@ func (e *pricer) assess(v *Version, part int, asStated bool) *Cell {
 	}
 	c.Failures.Include(v.Failures)
 	c.Doubts.Include(v.Doubts)
-	if t := v.tallies[part]; t != nil && e.exclude(v.bid, t.excluded, t.maybeExcluded, &c.Failures, &c.Doubts) || v.Open {
+	t := v.tallies[part]
+	if t != nil {
+		c.waive(t)
+	}
+	if t != nil && e.exclude(v.bid, t.excluded, t.maybeExcluded, &c.Failures, &c.Doubts) || v.Open {
 		c.State = Undecided
 	}
 	e.priceUp(c, part, e.doubtZero(c, e.baseOf(c, part, asStated)))

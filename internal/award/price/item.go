@@ -68,7 +68,9 @@ func (e *pricer) priceItem(v *Version, p *placement, index int, lines []int, s *
 
 // tallyLine adds all that a line says but its amount.
 func (e *pricer) tallyLine(v *Version, t *tally, l *offer.Line, item *award.Item, x extension) {
-	t.lines++
+	if t.lines++; l.DeliveryDays != nil || l.WarrantyMonths != nil {
+		t.timed = append(t.timed, l)
+	}
 	t.excluded, t.maybeExcluded = cmp.Or(t.excluded, l.Excluded), cmp.Or(t.maybeExcluded, l.MaybeExcluded)
 	if x.stated != nil {
 		t.drift = t.drift.Add(x.stated.Sub(x.amount))

@@ -53,6 +53,9 @@ type tally struct {
 	doubts, slips  ask.Reasons
 	// excluded and maybeExcluded are the source's marks for this part alone.
 	excluded, maybeExcluded *offer.Note
+	// timed holds the lines that have periods of their own.
+	timed  []*offer.Line
+	waived []waiver
 }
 
 // base returns the tally under an arithmetic policy.

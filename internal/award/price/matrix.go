@@ -2,7 +2,7 @@
 //
 // A version is one offer that a bid could turn out to be (versions.go, differences.go, rounds.go). It has its lines placed (placement.go,
 // scope.go) and priced (lines.go, item.go, extend.go), its charges read (charges.go, currency.go, uncounted.go), its points (points.go) and its
-// tests (rules.go, dates.go). A cell (cell.go, base.go, price.go) takes in all of a bid's versions, and knows no rival's price.
+// tests (rules.go, dates.go, periods.go). A cell (cell.go, base.go, price.go) takes in all of a bid's versions, and knows no rival's price.
 package price
 
 import (

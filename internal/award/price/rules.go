@@ -133,6 +133,7 @@ func (e *pricer) bound(r award.Requirement, term, label string, lo, hi *money.De
 		t.Stated = figure.Quantity(*t.Value, r.Unit)
 		if !*t.Met {
 			v.Failures.Add(code, "the %s is %s, and must be %s (%s)", label, t.Stated, r.Rule, t.From)
+			e.waivePeriods(v, r, code)
 		}
 		return t
 	}})

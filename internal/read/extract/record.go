@@ -100,25 +100,37 @@ func (t *table) readOthers(b *bid, g *group, line *offer.Line) error {
 		}
 	}
 	for _, i := range g.others {
-		c, column := t.cells[i], t.Columns[i]
-		switch {
-		case c.Text == "" || t.listing && (column.Role.IsMoney() || t.isAddend(i)) || column.Role == reading.Discount && line != nil:
-		case column.Role == reading.Estimate:
-			if value, err := t.amount(nil, c, i); err == nil && value != nil && t.contract.estimate == nil {
-				t.contract.estimate = &offer.Figure{Value: *value, At: t.place(c)}
-			}
-		case column.Role == reading.Price:
-			if value, err := t.amount(b, c, i); err != nil {
-				return err
-			} else if value != nil && b.printed == nil {
-				b.printed = &offer.Figure{Value: *value, At: t.place(c)}
-			}
-		case line != nil && t.explains(i, line):
-		default:
-			n := len(b.remarks)
-			if t.remarkInColumn(b, i, line); line != nil && len(b.remarks) > n {
-				b.remarks[n].beside = cmp.Or(line.UnitPrice, line.Amount)
-			}
+		if err := t.readOther(b, g, i, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) readOther(b *bid, g *group, i int, line *offer.Line) error {
+	c, column := t.cells[i], t.Columns[i]
+	switch {
+	case c.Text == "" || t.listing && (column.Role.IsMoney() || t.isAddend(i)):
+	case column.Role == reading.Discount && line != nil:
+		// With no unit price to take it off, nothing shows whether the amount is before it or after.
+		if t.cell(g, reading.UnitPrice).Text == "" && line.Amount != nil && strings.ContainsAny(c.Text, "123456789") {
+			b.unread.add(t.passage(labelled(column.Heading, c.Text), t.place(c), b))
+		}
+	case column.Role == reading.Estimate:
+		if value, err := t.amount(nil, c, i); err == nil && value != nil && t.contract.estimate == nil {
+			t.contract.estimate = &offer.Figure{Value: *value, At: t.place(c)}
+		}
+	case column.Role == reading.Price:
+		if value, err := t.amount(b, c, i); err != nil {
+			return err
+		} else if value != nil && b.printed == nil {
+			b.printed = &offer.Figure{Value: *value, At: t.place(c)}
+		}
+	case line != nil && t.explains(i, line):
+	default:
+		n := len(b.remarks)
+		if t.remarkInColumn(b, i, line); line != nil && len(b.remarks) > n {
+			b.remarks[n].beside = cmp.Or(line.UnitPrice, line.Amount)
 		}
 	}
 	return nil

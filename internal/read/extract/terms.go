@@ -115,8 +115,13 @@ func (t *table) remarkInColumn(b *bid, i int, line *offer.Line) {
 	if b.byRow == nil {
 		b.byRow = map[string][]rowTerm{}
 	}
-	if name == offer.TaxRate {
+	switch name {
+	case offer.TaxRate:
 		line.TaxRate = term.Number
+	case offer.DeliveryDays:
+		line.DeliveryDays = term.Number
+	case offer.WarrantyMonths:
+		line.WarrantyMonths = term.Number
 	}
 	if err == nil && line.Alternate == "" {
 		b.byRow[name] = append(b.byRow[name], rowTerm{term, line.Lot, worth(line)})

@@ -50,19 +50,7 @@ func (c *chain) listCharges(figures []*figure) {
 		unknown := charge.Term == offer.Fee && (f.Partly || f.Is == "")
 		charge.Unsure = charge.Unsure || charge.Whole() && (unknown || labels[fold(f.label)] > 1 && c.hasLots())
 		if f.Is == reading.IsDiscount {
-			if charge.Percent = f.rate; amount != nil {
-				charge.Amount = new(amount.Neg())
-			}
-			switch {
-			case !charge.Whole():
-			case amount == nil: // under the last lot's heading, with no sum of all the lines to show what it is of
-				charge.Unsure = f.part.Lot != "" && c.hasLots() && (i == 0 || !figures[i-1].Is.IsSum() || figures[i-1].namesOnePart())
-			case f.rate != nil && near(running.Mul(*f.rate).Mul(cent), *charge.Amount, 1):
-				charge.Amount = nil
-			}
-			if amount != nil {
-				running = running.Add(*amount)
-			}
+			running = c.measureDiscount(&charge, figures[:i+1], running)
 		}
 		b.stated.Charges = append(b.stated.Charges, charge)
 	}
@@ -72,6 +60,22 @@ func (c *chain) listCharges(figures []*figure) {
 	}) {
 		b.stated.Charges = nil
 	}
+}
+
+// measureDiscount gives the last of the figures as a rate, an amount or both, and returns what it leaves of the running sum.
+func (c *chain) measureDiscount(charge *offer.Charge, figures []*figure, running money.Decimal) money.Decimal {
+	i := len(figures) - 1
+	f, amount := figures[i], charge.Amount
+	if charge.Percent = f.rate; amount == nil {
+		if charge.Whole() { // under the last lot's heading, with no sum of all the lines to show what it is of
+			charge.Unsure = f.part.Lot != "" && c.hasLots() && (i == 0 || !figures[i-1].Is.IsSum() || figures[i-1].namesOnePart())
+		}
+		return running
+	}
+	if charge.Amount = new(amount.Neg()); charge.Whole() && f.rate != nil && near(running.Mul(*f.rate).Mul(cent), *charge.Amount, 1) {
+		charge.Amount = nil
+	}
+	return running.Add(*amount)
 }
 
 // tie finds a charge's lines by its words, its row's lot, or where it stands. before is the last of its kind among the lines.

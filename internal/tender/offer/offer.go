@@ -104,6 +104,9 @@ type Line struct {
 	Amount    *money.Decimal `json:"amount,omitempty"`
 	// TaxRate is the line's own percentage, where the file gives one. The offer's rate is then the mean of its lines'.
 	TaxRate *money.Decimal `json:"tax_rate,omitempty"`
+	// DeliveryDays and WarrantyMonths are the line's own, where the file gives them. The offer's are then the worst of its lines'.
+	DeliveryDays   *money.Decimal `json:"delivery_days,omitempty"`
+	WarrantyMonths *money.Decimal `json:"warranty_months,omitempty"`
 	// Currency is set only where it differs from the offer's.
 	Currency money.Currency `json:"currency,omitempty"`
 	// Excluded and MaybeExcluded are those of an Offer, for this line's lot alone.
