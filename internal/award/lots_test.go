@@ -203,3 +203,19 @@ func TestALotIsTestedOnItsOwnRows(t *testing.T) {
 		t.Errorf("the winner of the first lot shows %+v", test)
 	}
 }
+
+func TestAQuotationMayBeOnePriceForEachLot(t *testing.T) {
+	const (
+		whole = "suppliers: [{id: a, source: a.csv}, {id: b, source: b.csv}]\n"
+		byLot = whole + "method: {award: per_lot}"
+	)
+	files := func(rows string) map[string]string {
+		return map[string]string{"a.csv": "Lot,Price\n" + rows, "b.csv": "Lot,Price\nLot 1,1100\nLot 2,1150\n"}
+	}
+	play(t, []scenario{
+		{name: "named alike", yaml: byLot, files: files("Lot 1,1000\nLot 2,1200\n"), want: "recommended | a=2200 b=2250 [Lot 1: a] [Lot 2: b]"},
+		{name: "numbered, with a total", yaml: byLot, files: files("1,1000\n2,1200\nTotal,2200\n"), want: "recommended | a=2200 b=2250 [1: a] [2: b]"},
+		{name: "a discount on one", yaml: byLot, files: files("1,1000\n2,1200\nDiscount lot 2,-200\nTotal,2000\n"), want: "recommended | a=2000 b=2250 [1: a] [2: a]"},
+		{name: "awarded whole", yaml: whole, files: files("1,1000\n2,1200\n"), want: "a | 1.a=2200 2.b=2250"},
+	})
+}

@@ -179,7 +179,9 @@ func (t *table) placeLine(line *offer.Line) (tag reading.Meaning) {
 	}
 	line.Lot, line.Schedule, line.Alternate = part.Lot, part.Schedule, cmp.Or(part.Alternate, tag.Alternate)
 	if line.Item == "" && line.Description == "" {
-		line.Item = line.Lot
+		if line.Item = line.Lot; !t.Tabulation && !t.ListsItems { // a rival's "1" is then this one's "Lot 1"
+			line.Item = cmp.Or(t.mean(reading.AsLabel, line.Lot).Lot, line.Lot)
+		}
 	}
 	if part.Deduct || tag.Deduct {
 		line.UnitPrice, line.Amount = negative(line.UnitPrice), negative(line.Amount)

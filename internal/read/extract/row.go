@@ -179,7 +179,7 @@ func (t *table) isItem() bool {
 	words := cmp.Or(t.text(reading.Description), t.text(reading.Item))
 	if words == "" {
 		return t.has(reading.Supplier) && t.Tabulation && (rated || t.text(reading.Lot) != "" || t.column(t.groups[0], reading.UnitPrice) < 0 && t.item.text != "" && t.text(reading.Supplier) != "") ||
-			counted && extended && t.label() == ""
+			counted && extended && t.label() == "" || t.isLotsPrice()
 	}
 	if t.isCoded() || t.has(reading.Supplier) && t.Tabulation && t.text(reading.Supplier) != "" && notation.IsNumber(words) {
 		return true
@@ -189,6 +189,12 @@ func (t *table) isItem() bool {
 		return false
 	}
 	return counted || !t.isPriced() || rated && !t.has(reading.Quantity) && (t.column(t.groups[0], reading.Amount) < 0 || extended) || t.text(reading.Lot) != ""
+}
+
+// isLotsPrice reports whether a row of a quotation that describes no items names a lot, and is no sum or charge.
+func (t *table) isLotsPrice() bool {
+	lot := t.text(reading.Lot)
+	return !t.Tabulation && !t.has(reading.Description) && !t.has(reading.Item) && lot != "" && t.mean(reading.AsLabel, lot).Is == ""
 }
 
 // quantity returns the cell of a row's quantity, which on a printed page may have run into that of its unit.

@@ -55,11 +55,13 @@ func (c *chain) listCharges(figures []*figure) {
 		b.stated.Charges = append(b.stated.Charges, charge)
 	}
 	c.listFreightByRow()
-	if !slices.ContainsFunc(b.stated.Charges, func(c offer.Charge) bool {
-		return !c.Whole() || c.Term == offer.Fee || c.Term == offer.DiscountPercent && c.Amount != nil
-	}) {
+	if !slices.ContainsFunc(b.stated.Charges, saysMoreThanATerm) {
 		b.stated.Charges = nil
 	}
+}
+
+func saysMoreThanATerm(c offer.Charge) bool {
+	return !c.Whole() || c.Term == offer.Fee || c.Term == offer.DiscountPercent && c.Amount != nil
 }
 
 // measureDiscount gives the last of the figures as a rate, an amount or both, and returns what it leaves of the running sum.

@@ -96,7 +96,7 @@ func (p *proposer) isHeader(s *grid.Sheet, at, next int) bool {
 		switch m := p.mean(reading.AsLabel, c.Text); {
 		case h.IsMoney() && (h.Rest == "" || len(row.Cells) > 2), p.Tabulation && h.Role == "" && m.Part != reading.Part{} && !m.Partly:
 			prices++
-		case slices.Contains([]reading.Role{reading.Supplier, reading.Item, reading.Description, reading.Quantity}, h.Role):
+		case slices.Contains([]reading.Role{reading.Supplier, reading.Item, reading.Description, reading.Quantity}, h.Role), h.Role == reading.Lot && !p.Tabulation && !plaintext.HasDigit(c.Text):
 			subjects++
 		case h.Role != "", p.Tabulation && !m.Partly && (m.Is == reading.IsRank || m.Is == reading.IsHarmless):
 			known++
@@ -240,7 +240,7 @@ func (d *draft) work(before *draft) (bool, error) {
 	}
 	priced := slices.ContainsFunc(d.lanes, func(l *lane) bool { return l.Role.IsMoney() })
 	described := slices.ContainsFunc(d.lanes, func(l *lane) bool {
-		return l.known.Role == reading.Item || l.Role == reading.Description && l.known.Role != ""
+		return l.known.Role == reading.Item || l.Role == reading.Lot || l.Role == reading.Description && l.known.Role != ""
 	})
 	if !d.Tabulation && !described && d.header >= 0 {
 		headings := d.sheet.Rows[d.header].Cells
