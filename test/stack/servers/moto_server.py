@@ -90,6 +90,17 @@ def sign(self):
     return json.dumps({"KeyId": key.arn, "Signature": base64.b64encode(signature).decode(), "SigningAlgorithm": "ECDSA_SHA_256"})
 
 
+change_visibility, released = SQSBackend.change_message_visibility, set()
+
+
+def change_message_visibility(self, queue_name, receipt_handle, visibility_timeout):
+    """Keep a delivery released once the poller has cut its timeout short. A launcher's hold may arrive after it was killed."""
+    if receipt_handle not in released:
+        change_visibility(self, queue_name, receipt_handle, visibility_timeout)
+    if int(visibility_timeout) <= 1:
+        released.add(receipt_handle)
+
+
 def lock(kind, name, lock_of):
     """Make a method atomic, as it is on AWS. moto serves each request on a thread of its own."""
     method = getattr(kind, name)
@@ -107,6 +118,8 @@ lock(StepFunctionsParserBackend, "start_execution", lambda *_, **__: executions)
 # Otherwise a deletion may drop a message that is sent meanwhile. A long poll lets go of the lock while it waits.
 lock(Queue, "delete_message", lambda queue, *_: queue._messages_lock)
 lock(SQSBackend, "receive_message", lambda sqs, name, *_: sqs.get_queue(name)._messages_lock)
+SQSBackend.change_message_visibility = change_message_visibility
+lock(SQSBackend, "change_message_visibility", lambda sqs, queue_name, *_, **__: sqs.get_queue(queue_name)._messages_lock)
 # Otherwise a query fails if an item is added meanwhile.
 for method in ("all_items", "get_item", "put_item", "delete_item"):
     lock(Table, method, lambda *_, **__: tables)
