@@ -25,8 +25,8 @@ CREATE TABLE bookmark (body TEXT);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, detail=none, tokenize=ascii);
 CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE VIRTUAL TABLE parts USING fts5 (word, columnsize=0, tokenize='trigram case_sensitive 1');
-CREATE TABLE firms (key TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE VIRTUAL TABLE firm_parts USING fts5 (key, columnsize=0, tokenize='trigram case_sensitive 1');
+CREATE TABLE firms (id INTEGER PRIMARY KEY, key TEXT UNIQUE);
+CREATE TABLE endings (ending TEXT, firm INTEGER, PRIMARY KEY (ending, firm)) WITHOUT ROWID;
 
 CREATE TABLE undecided (status TEXT, superseded INTEGER, runs INTEGER, PRIMARY KEY (status, superseded)) WITHOUT ROWID;
 CREATE TABLE tallies (per TEXT, monthly INTEGER, period TEXT, body TEXT, PRIMARY KEY (per, monthly, period)) WITHOUT ROWID;

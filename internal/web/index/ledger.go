@@ -193,16 +193,12 @@ func (a accounts) write() {
 			a.db.do(`REPLACE INTO tallies VALUES (?, ?, ?, ?)`, at.per, monthly, at.key, t)
 		}
 	}
-	var fresh []string
 	for at, s := range a.suppliers {
-		if a.db.do(`INSERT OR IGNORE INTO firms VALUES (?) RETURNING 1`, at.key) {
-			fresh = append(fresh, at.key)
-		}
+		a.db.learnFirm(at.key)
 		if s.Bids == 0 {
 			a.db.do(`DELETE FROM suppliers WHERE per = ? AND key = ?`, at.per, at.key)
 		} else {
 			a.db.do(`REPLACE INTO suppliers VALUES (?, ?, ?, ?, ?)`, at.per, at.key, s.Wins, s.Bids, s)
 		}
 	}
-	a.db.do(`INSERT INTO firm_parts SELECT value FROM json_each(?) WHERE value IS NOT NULL`, &fresh)
 }

@@ -50,12 +50,15 @@ func TestASearchFindsWhatAPersonMeans(t *testing.T) {
 }
 
 func TestSuppliersAreFoundByAnyPartOfTheirName(t *testing.T) {
-	names := []string{`"*"`}
+	const long = "Société Générale de Travaux Publics et Bâtiments du "
+	names := []string{`"*"`, long + "Nord", long + "Sud"}
 	for i := range fewFirms {
 		names = append(names, fmt.Sprint("Firm ", i))
 	}
 	shelf := noted(among("a", "2026-03-01", "", names...))
-	for text, want := range map[string]int{"": fewFirms + 1, "firm": fewFirms, "RM 9": 11, "99": 1, `"*"`: 1, "\x00\xff\"": 0, "\x00": 0, "oak": 0} {
+	for text, want := range map[string]int{
+		"": fewFirms + 3, "firm": fewFirms, "RM 9": 11, "99": 1, `"*"`: 1, "\x00\xff\"": 0, "\x00": 0, "oak": 0, "é": 2, long: 2, long + "Sud": 1, long + "Jura": 0,
+	} {
 		if got, _ := shelf.Suppliers(text, PerRun, 0, 500); len(got) != want {
 			t.Errorf("%q finds %d suppliers, want %d", text, len(got), want)
 		}

@@ -20,7 +20,7 @@ import (
 const leastUnsaved = 200
 
 // layout changes with the schema and the fields of a Run, for builds that have no version to tell them apart.
-const layout = "6"
+const layout = "7"
 
 // A Cache keeps one snapshot of a book, so that a start reads only what is newer. Losing it costs only time.
 type Cache interface {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bidproof/bidproof/internal/award"
 )
@@ -70,9 +69,22 @@ const (
 		ORDER BY wins DESC, bids DESC, key LIMIT ?3`
 )
 
-// firms returns keys that any firm has had, which hold a part of at least leastPart characters.
+// endingLength is how many characters are kept of each of a key's endings.
+const endingLength = 24
+
+// learnFirm keeps every ending of a key, so that any part of it is the start of one. Trigrams would be slow, since names share most of theirs.
+func (d *database) learnFirm(key string) {
+	for _, id := range d.texts(`INSERT OR IGNORE INTO firms (key) VALUES (?) RETURNING id`, key) {
+		for i := range key {
+			d.do(`INSERT OR IGNORE INTO endings VALUES (substr(?, 1, ?), ?)`, key[i:], endingLength, id)
+		}
+	}
+}
+
+// firms returns keys that any firm has had, which hold a part.
 func (d *database) firms(part string, limit int) []string {
-	return d.texts(`SELECT key FROM firm_parts WHERE firm_parts MATCH ? LIMIT ?`, `"`+strings.NewReplacer(`"`, `""`, "\x00", " ").Replace(part)+`"`, limit)
+	return d.texts(`SELECT DISTINCT key FROM endings CROSS JOIN firms ON id = firm
+		WHERE ending BETWEEN substr(?1, 1, ?2) AND substr(?1, 1, ?2) || char(0x10FFFF) AND instr(key, ?1) LIMIT ?3`, part, endingLength, limit)
 }
 
 // Suppliers returns a page of the firms with text in one of their names, most wins first, and whether more follow.
@@ -90,7 +102,7 @@ func (s Shelf) Suppliers(text string, per Unit, offset, limit int) (page []*Supp
 			}
 		}
 		rows := b.db.rows(ranked, cmp.Or(per, PerRun), &joined, most, part)
-		if few := b.db.firms(part, fewFirms); utf8.RuneCountInString(part) >= leastPart && len(few) < fewFirms {
+		if few := b.db.firms(part, fewFirms); part != "" && len(few) < fewFirms {
 			rows = b.db.rows(named, cmp.Or(per, PerRun), new(append(joined, few...)))
 		}
 		for row := range rows {
