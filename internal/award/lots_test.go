@@ -216,6 +216,7 @@ func TestAQuotationMayBeOnePriceForEachLot(t *testing.T) {
 		{name: "named alike", yaml: byLot, files: files("Lot 1,1000\nLot 2,1200\n"), want: "recommended | a=2200 b=2250 [Lot 1: a] [Lot 2: b]"},
 		{name: "numbered, with a total", yaml: byLot, files: files("1,1000\n2,1200\nTotal,2200\n"), want: "recommended | a=2200 b=2250 [1: a] [2: b]"},
 		{name: "a discount on one", yaml: byLot, files: files("1,1000\n2,1200\nDiscount lot 2,-200\nTotal,2000\n"), want: "recommended | a=2000 b=2250 [1: a] [2: a]"},
+		{name: "typed at full width", yaml: byLot, files: files("Lot 1,１０００\nLot 2,1200\n"), want: "recommended | a=2200 b=2250 [Lot 1: a] [Lot 2: b]"},
 		{name: "awarded whole", yaml: whole, files: files("1,1000\n2,1200\n"), want: "a | 1.a=2200 2.b=2250"},
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/bidproof/bidproof/internal/read/grid"
 	"github.com/bidproof/bidproof/internal/read/plaintext"
 	"github.com/bidproof/bidproof/internal/tender/notation"
@@ -26,6 +28,7 @@ func Tidy(g grid.Grid) {
 	for _, s := range g {
 		for i := range s.Rows {
 			row := &s.Rows[i]
+			narrowDigits(row)
 			switch {
 			case takeApart(row):
 			case s.Positioned:
@@ -36,6 +39,15 @@ func Tidy(g grid.Grid) {
 			joinBrokenFigures(s)
 		} else {
 			joinSigns(s)
+		}
+	}
+}
+
+// narrowDigits makes a figure of one that was typed at full width.
+func narrowDigits(row *grid.Row) {
+	for i, c := range row.Cells {
+		if strings.ContainsFunc(c.Text, func(r rune) bool { return '０' <= r && r <= '９' }) {
+			row.Cells[i].Text = width.Fold.String(c.Text)
 		}
 	}
 }
